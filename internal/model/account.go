@@ -1,0 +1,50 @@
+package model
+
+import (
+	"strings"
+	"time"
+)
+
+// Account is the public side of a registered player. It holds no key or code, so it may be shown anywhere.
+type Account struct {
+	ID       int64     `json:"id"`
+	Name     string    `json:"name"`
+	Banned   bool      `json:"banned"`
+	JoinedAt time.Time `json:"joined_at"`
+
+	// The clan fields are zero for a player who is in none.
+	ClanID       int64     `json:"-"`
+	ClanTag      string    `json:"clan,omitempty"`
+	ClanJoinedAt time.Time `json:"clan_joined_at,omitzero"`
+}
+
+// Clan is a named group of accounts. An account is in one clan at a time.
+type Clan struct {
+	ID        int64     `json:"id"`
+	Tag       string    `json:"tag"`
+	Title     string    `json:"title"`
+	CreatedAt time.Time `json:"created_at"`
+	// MemberCount leaves out banned accounts.
+	MemberCount int `json:"member_count"`
+}
+
+// Name is an account name or a clan tag in its three forms. Only account.ParseName and account.ParseTag make one.
+type Name struct {
+	// Display is the name as it was typed.
+	Display string
+	// Key is what look-ups compare: see FoldName.
+	Key string
+	// Skeleton is the same for names that look alike.
+	Skeleton string
+}
+
+// FoldName returns the form in which names and tags are looked up.
+// It folds ASCII only, so that no other text, such as the Kelvin sign, comes to equal a name.
+func FoldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, name)
+}
