@@ -1,0 +1,99 @@
+package model
+
+import "time"
+
+// Match is the stored facts of one finished game. Only Void ever changes.
+type Match struct {
+	// ID rises with EndedAt, without gaps.
+	ID       int64
+	EndedAt  time.Time
+	ServerID int64
+	Mode     Mode
+	MapID    int64
+	Map      string
+	Evidence Evidence
+	// Vouched is set if the report is known to come from the server itself.
+	Vouched bool
+	Void    bool
+	// MasterMode and Teams are known only if Evidence.HasBoard. Teams are best first.
+	MasterMode MasterMode
+	Teams      []Team
+	// Players are best first.
+	Players []Participant
+	// Ladder is the players' ladder that the match fits, or NoLadder. Fitting is not being rated.
+	Ladder Ladder
+	// ClanMatch is set if the match also fits the clan ladder.
+	ClanMatch bool
+	// Digest recognises a report that is sent again.
+	Digest int64
+}
+
+// Evidence says what a match is made from.
+type Evidence uint8
+
+// The kinds of evidence. The numbers are stored.
+const (
+	BoardAgrees    Evidence = iota // a report, joined to the scoreboard
+	BoardSilent                    // a report alone: the info port did not answer
+	BoardDisagrees                 // a report alone: the info port showed another game
+	BoardAmbiguous                 // a report alone: equal scores hide who was who
+	BoardOnly                      // no report, so no accounts: the match is unverified
+)
+
+// HasBoard reports whether teams, guests, bots and teamkills are known.
+func (e Evidence) HasBoard() bool { return e == BoardAgrees || e == BoardOnly }
+
+// Participant is one player's line in a match.
+type Participant struct {
+	// AccountID is 0 for a guest or a bot, whose Damage and ShotDamage are unknown.
+	AccountID int64
+	// ClanID is the account's clan on the day, or 0.
+	ClanID int64
+	Bot    bool
+	// Nick and Team are from the scoreboard, or empty.
+	Nick string
+	Team string
+	Score
+	Teamkills int
+	// Accuracy is a truncated percentage; it is all that is known of a guest's aim.
+	Accuracy int
+	Presence Presence
+	Result   Result
+}
+
+// Presence says where a participant was when the game ended.
+type Presence uint8
+
+// The places. The numbers are stored.
+const (
+	Playing Presence = iota
+	Left
+	Spectating
+)
+
+// Result is how a match ended for one participant.
+type Result uint8
+
+// The results. The numbers are stored.
+const (
+	NoResult Result = iota
+	Win
+	Draw
+	Loss
+)
+
+// String returns "win", "draw", "loss" or "".
+func (r Result) String() string { return [...]string{"", "win", "draw", "loss"}[r] }
+
+// MatchFilter selects matches. Zero fields select all, except Mode, which takes AnyMode.
+type MatchFilter struct {
+	// Players holds the accounts that all took part, the one with the fewest matches first.
+	Players  []int64
+	ClanID   int64
+	Mode     Mode
+	MapID    int64
+	ServerID int64
+	Ladder   Ladder
+	// From is included and Until is not.
+	From, Until time.Time
+}

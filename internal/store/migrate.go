@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/pressly/goose/v3"
+)
+
+// migrations are numbered by their place in this list, which only grows. A released step is
+// never edited. Each must be safe to run again: see [table.create].
+var migrations = []func(dialect) []string{
+	migrateRevision,
+	migrateAccounts,
+	migrateServers,
+	migrateMatches,
+}
+
+func migrateRevision(d dialect) []string {
+	return append(
+		createTables(d, table{name: "revision", key: "id", columns: []string{"id INT", "number BIGINT"}}),
+		d.insertOnce()+"revision (id, number) VALUES (1, 0)",
+	)
+}
+
+func migrate(ctx context.Context, e engine) error {
+	steps := make([]*goose.Migration, len(migrations))
+	for i, statements := range migrations {
+		steps[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			for _, statement := range statements(e.dialect) {
+				if _, err := tx.ExecContext(ctx, statement); err != nil {
+					return err
+				}
+			}
+			return nil
+		}}, nil)
+	}
+	flavour := goose.DialectSQLite3
+	if e.dialect == dialectMySQL {
+		flavour = goose.DialectMySQL
+	}
+	provider, err := goose.NewProvider(flavour, e.writer, nil,
+		goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return fmt.Errorf("prepare migrations: %w", err)
+	}
+
+	// Another process may be running the same steps.
+	for giveUp := time.Now().Add(writePatience); ; time.Sleep(maxRetryPause) {
+		if err = upgrade(ctx, provider); err == nil || !e.aborted(err) || time.Now().After(giveUp) {
+			return err
+		}
+	}
+}
+
+func upgrade(ctx context.Context, provider *goose.Provider) error {
+	stored, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot read the database's version (%w): check that --db names a Sauerworld database, or a new one", err)
+	case stored > known:
+		return fmt.Errorf("the database has schema %d and this program knows only %d: run a newer sauerworld", stored, known)
+	case stored == known:
+		return nil
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("upgrade the database: %w", err)
+	}
+	return nil
+}

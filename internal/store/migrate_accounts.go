@@ -1,0 +1,5 @@
+package store
+
+func migrateAccounts(d dialect) []string {
+	return createTables(d)
+}

@@ -1,0 +1,5 @@
+package store
+
+func migrateServers(d dialect) []string {
+	return createTables(d)
+}

@@ -1,0 +1,131 @@
+// Package store keeps everything that Sauerworld remembers, in SQLite or MySQL.
+//
+// Reads are methods of [Queries]. Changes are methods of [Tx], reached through [Store.Write],
+// which lets one writer at a time through across all processes and nodes. A failure of the
+// database comes back as [model.Unavailable], and a missing row as [model.NotFound].
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+	"sync/atomic"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Store is an open database. It is safe for concurrent use.
+type Store struct {
+	Queries
+
+	engine engine
+	writer *gorm.DB
+	// turn admits this process's writers one at a time, in order of arrival.
+	turn    chan struct{}
+	counter atomic.Int64
+}
+
+// Queries reads the database, on its own or inside a transaction.
+type Queries struct {
+	gorm    *gorm.DB
+	dialect dialect
+}
+
+// engine is the connections to one database.
+type engine struct {
+	dialect dialect
+	// reader and writer may be the same pool.
+	reader, writer *sql.DB
+	dialector      func(*sql.DB) gorm.Dialector
+	// aborted reports whether err undid a transaction that may succeed if it is run again.
+	aborted func(err error) bool
+}
+
+// looksLikeURL also takes in mistyped URLs, which must not become the names of files.
+var looksLikeURL = regexp.MustCompile(`^mysql:|://|:.*@`)
+
+// Open opens the database at location, which is a SQLite path or a mysql:// URL, and brings its
+// schema up to date. A database from a newer release is refused, untouched. No error holds the
+// URL's password.
+func Open(ctx context.Context, location string) (*Store, error) {
+	connect := openSQLite
+	if looksLikeURL.MatchString(location) {
+		connect = openMySQL
+	}
+	e, err := connect(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{engine: e, turn: make(chan struct{}, 1)}
+	if err := s.start(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) start(ctx context.Context) (err error) {
+	if err := migrate(ctx, s.engine); err != nil {
+		return err
+	}
+	s.dialect = s.engine.dialect
+	if s.writer, err = s.wrap(s.engine.writer); err != nil {
+		return err
+	}
+	s.gorm, err = s.wrap(s.engine.reader)
+	return err
+}
+
+func (s *Store) wrap(pool *sql.DB) (*gorm.DB, error) {
+	db, err := gorm.Open(s.engine.dialector(pool), &gorm.Config{
+		// GORM's logger prints parameters, and so keys.
+		Logger:                 logger.Discard,
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	count := func(*gorm.DB) { s.counter.Add(1) }
+	return db, errors.Join(
+		db.Callback().Query().Register("count", count),
+		db.Callback().Row().Register("count", count),
+	)
+}
+
+// Close closes the connections.
+func (s *Store) Close() error {
+	return errors.Join(s.engine.reader.Close(), s.engine.writer.Close())
+}
+
+// Ping reports whether the database answers a query.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.CurrentRevision(ctx)
+	return err
+}
+
+// QueryCount returns the number of read queries run so far.
+func (s *Store) QueryCount() int64 { return s.counter.Load() }
+
+// db starts a statement.
+func (q Queries) db(ctx context.Context) *gorm.DB { return q.gorm.WithContext(ctx) }
+
+// failed turns an error of the database into ours. It passes on nil and errors that have a code.
+func failed(err error) error {
+	if _, ours := errors.AsType[*model.Error](err); err == nil || ours {
+		return err
+	}
+	return &model.Error{Code: model.Unavailable, Message: "the database is unavailable, try again shortly", Cause: err}
+}
+
+// found is [failed] for a query of one row, with the sentence for its absence.
+func found(err error, format string, args ...any) error {
+	if errors.Is(err, gorm.ErrRecordNotFound) || errors.Is(err, sql.ErrNoRows) {
+		return model.Errorf(model.NotFound, format, args...)
+	}
+	return failed(err)
+}
