@@ -1,0 +1,99 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"text/tabwriter"
+
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+type serveCmd struct {
+	database
+	settings
+}
+
+// Run serves until ctx ends.
+func (c *serveCmd) Run(ctx context.Context, con *console) error {
+	return c.with(ctx, con, func(s *services) error { return newNode(&c.settings, s, con).serve(ctx) })
+}
+
+// A node is one serving process: the services that its roles share, and what
+// the roles have set up so far. Only the goroutine in serve changes it.
+type node struct {
+	*settings
+	*services
+	out     io.Writer
+	log     *slog.Logger
+	metrics *prometheus.Registry
+
+	// masterAddr is where this node's master listens; nil if it has none.
+	masterAddr net.Addr
+
+	tasks   []task
+	sockets []io.Closer
+	banner  []bannerLine
+}
+
+type bannerLine struct{ role, addr, hint string }
+
+func newNode(flags *settings, shared *services, con *console) *node {
+	return &node{settings: flags, services: shared, out: con.out, log: con.log, metrics: newRegistry()}
+}
+
+// serve sets up each role and then runs them all. Nothing runs until every
+// port is open, so a node that cannot start has served nobody.
+func (n *node) serve(ctx context.Context) error {
+	defer n.closeSockets()
+	if err := n.addMetrics(ctx); err != nil {
+		return err
+	}
+	n.addServices()
+	// In this order, so that the lobby finds its master and stops before it.
+	for _, role := range []struct {
+		name string
+		add  func(context.Context) error
+	}{
+		// {roleMaster, n.addMaster},
+
+		// {roleLobby, n.addLobby},
+
+		// {rolePortal, n.addPortal},
+	} {
+		if !n.plays(role.name) {
+			continue
+		}
+		if err := role.add(ctx); err != nil {
+			return err
+		}
+	}
+
+	n.printBanner()
+	n.log.Info("ready", "version", version(), "roles", n.Roles)
+	defer context.AfterFunc(ctx, func() { n.log.Info("finishing what is in flight") })()
+	return runTasks(ctx, n.tasks)
+}
+
+// addTask has run called once all is set up. Tasks stop in the reverse of the
+// order in which they were added.
+func (n *node) addTask(name string, run func(context.Context) error) {
+	n.tasks = append(n.tasks, task{name, run})
+}
+
+// announce adds a line to the banner: where a role listens, and what to do with it.
+func (n *node) announce(role string, addr net.Addr, hint string) {
+	n.banner = append(n.banner, bannerLine{role, addr.Network() + " " + addr.String(), hint})
+}
+
+func (n *node) printBanner() {
+	w := tabwriter.NewWriter(n.out, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(w, "Sauerworld %s\n\n", version())
+	for _, line := range n.banner {
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", line.role, line.addr, line.hint)
+	}
+	fmt.Fprint(w, "\nTo become an admin, run: sauerworld admin promote NAME\nPress Ctrl+C to stop.\n\n")
+	_ = w.Flush() // a closed terminal is no reason not to serve
+}

@@ -1,0 +1,35 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+// database is the flag of every command that works on the data.
+type database struct {
+	DB string `default:"sauerworld.db" help:"A SQLite path, or mysql://user:password@host:3306/name."`
+}
+
+// services is an open database and the layers on it that roles and commands share.
+type services struct {
+	store *store.Store
+}
+
+// with opens the database, calls use and closes the database again. None of
+// the services runs in the background unless use starts it.
+func (d database) with(ctx context.Context, con *console, use func(*services) error) (err error) {
+	st, err := store.Open(ctx, d.DB)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, st.Close()) }()
+	s := &services{store: st}
+	return use(s)
+}
+
+// addServices runs the services' background work, which outlasts the roles.
+func (n *node) addServices() {
+	counter(n, "database_queries_total", "Read queries sent to the database.", n.store.QueryCount)
+}

@@ -1,0 +1,86 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sauerworld/sauerworld/internal/limit"
+)
+
+// The roles that a node can play.
+const (
+	roleMaster = "master"
+	roleLobby  = "lobby"
+	rolePortal = "portal"
+)
+
+// settings holds every flag of a serving node but its database.
+type settings struct {
+	Roles        []string    `default:"master,lobby,portal" enum:"master,lobby,portal" help:"What this node runs."`
+	Domain       string      `default:"sauerworld" help:"The auth domain that players' keys are filed under."`
+	PublicHost   string      `placeholder:"HOST" help:"The name or address at which players reach this machine (default: the address that the asker reached)."`
+	Trust        limit.Trust `default:"127.0.0.1/32" placeholder:"CIDR" help:"Servers here are ranked at once, and peers here are exempt from rate limits. Repeats (default: ${default})."`
+	Registration string      `default:"prepared" enum:"prepared,open" help:"Who may register: those prepared by an admin or by gauth, or anyone (open)."`
+
+	MasterAddr  string `group:"Addresses" default:":28787" help:"TCP address of the master."`
+	LobbyAddr   string `group:"Addresses" default:":28785" help:"UDP address of the lobby, which takes the next port too."`
+	HTTPAddr    string `group:"Addresses" default:":8080" help:"TCP address of the portal."`
+	MetricsAddr string `group:"Addresses" placeholder:"ADDR" help:"TCP address for Prometheus and pprof. Keep it private (default: off)."`
+	GauthMaster string `group:"Addresses" default:"master.sauerbraten.org:28787" help:"The official master, dialled only when a visitor tries gauth."`
+	LobbyMaster string `group:"Addresses" placeholder:"ADDR" help:"The master at which the lobby tests keys (default: this node's)."`
+
+	TLSCert      string      `group:"HTTPS and proxies" and:"tls" placeholder:"FILE" help:"Serve the portal over HTTPS with this PEM certificate chain. It is read again when it changes."`
+	TLSKey       string      `group:"HTTPS and proxies" and:"tls" placeholder:"FILE" help:"The private key of --tls-cert."`
+	TrustedProxy limit.Trust `group:"HTTPS and proxies" placeholder:"CIDR" help:"Proxies here are believed about who their clients are. Repeats (default: none)."`
+	ProxyAddr    string      `group:"HTTPS and proxies" placeholder:"ADDR" help:"A second TCP address of the master, for a --trusted-proxy that speaks the PROXY protocol (default: off)."`
+}
+
+// Both values end up in lines of CubeScript that players paste or are sent.
+var (
+	validDomain = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+	validHost   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]{0,252}$`)
+)
+
+// Validate is called by kong, and refuses settings that cannot work.
+func (s *settings) Validate() error {
+	switch {
+	case len(s.Roles) == 0:
+		return errors.New("--roles needs at least one of master, lobby and portal")
+	case !validDomain.MatchString(s.Domain):
+		return errors.New("--domain takes up to 64 letters, digits, dots, dashes and underscores")
+	case s.PublicHost != "" && !validHost.MatchString(s.PublicHost):
+		return errors.New("--public-host takes a host name or an IPv4 address, with no scheme and no port")
+	case s.plays(roleLobby) && !s.plays(roleMaster) && s.LobbyMaster == "":
+		return errors.New("a lobby with no master beside it needs --lobby-master HOST:28787")
+	case s.ProxyAddr != "" && len(s.TrustedProxy) == 0:
+		return errors.New("--proxy-addr needs --trusted-proxy, the address that the proxy connects from")
+	}
+	return nil
+}
+
+func (s *settings) plays(role string) bool { return slices.Contains(s.Roles, role) }
+
+var prefixType = reflect.TypeFor[netip.Prefix]()
+
+// decodePrefix reads a network in CIDR notation, or a bare address as a network of one.
+func decodePrefix(ctx *kong.DecodeContext, target reflect.Value) error {
+	var text string
+	if err := ctx.Scan.PopValueInto("network", &text); err != nil {
+		return err
+	}
+	prefix, err := netip.ParsePrefix(text)
+	if addr, addrErr := netip.ParseAddr(text); addrErr == nil {
+		prefix, err = addr.Prefix(addr.BitLen())
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not an address or a network such as 192.0.2.0/24", text)
+	}
+	target.Set(reflect.ValueOf(prefix.Masked()))
+	return nil
+}
