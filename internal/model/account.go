@@ -1,9 +1,6 @@
 package model
 
-import (
-	"strings"
-	"time"
-)
+import "time"
 
 // Account is the public side of a registered player. It holds no key or code, so it may be shown anywhere.
 type Account struct {
@@ -41,10 +38,19 @@ type Name struct {
 // FoldName returns the form in which names and tags are looked up.
 // It folds ASCII only, so that no other text, such as the Kelvin sign, comes to equal a name.
 func FoldName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
+	if folded := AppendFoldedName(make([]byte, 0, 32), name); string(folded) != name {
+		return string(folded)
+	}
+	return name
+}
+
+// AppendFoldedName appends [FoldName] of name to dst.
+func AppendFoldedName(dst []byte, name string) []byte {
+	for _, c := range []byte(name) {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
 		}
-		return r
-	}, name)
+		dst = append(dst, c)
+	}
+	return dst
 }

@@ -63,8 +63,5 @@ type LogFilter struct {
 	// AccountID matches the actor or the target.
 	AccountID int64
 	ClanID    int64
-
-	// Cursor is the Next of the page before, or empty for the newest entries.
-	Cursor string
-	Limit  int
+	Paging
 }

@@ -1,0 +1,48 @@
+package account
+
+import (
+	"strings"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// The longest account name and clan tag, in characters.
+const (
+	MaxNameLen = 32
+	MaxTagLen  = 16
+)
+
+// forbidden are the characters that would end or escape a quoted CubeScript word, or
+// that mods pass to printf. Without them, every name is safe between double quotes.
+const forbidden = `%"^;`
+
+// lookAlikes maps characters that the game's font draws alike to one of them. The bar is
+// left apart from the letter l on purpose: in a tag such as |RB| it is punctuation.
+var lookAlikes = strings.NewReplacer("I", "l", "1", "l", "0", "o")
+
+// ParseName checks an account name and returns its three forms. The error is model.Invalid.
+func ParseName(text string) (model.Name, error) { return parseName("name", text, MaxNameLen) }
+
+// ParseTag checks a clan tag, which is a shorter name, and returns its three forms.
+func ParseTag(text string) (model.Name, error) { return parseName("tag", text, MaxTagLen) }
+
+func parseName(what, text string, maxLen int) (model.Name, error) {
+	switch {
+	case strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(forbidden, r) }):
+		return model.Name{}, invalid(`a %s takes plain ASCII letters, digits and punctuation, but no space, %%, ", ^ or ;`, what)
+	case text == "" || len(text) > maxLen:
+		return model.Name{}, invalid("a %s has 1 to %d characters", what, maxLen)
+	case !strings.ContainsFunc(text, isAlphanumeric):
+		return model.Name{}, invalid("a %s needs at least one letter or digit", what)
+	case codeShape.MatchString(text):
+		return model.Name{}, invalid("that looks like a secret code, and a %s is public", what)
+	}
+	// The skeleton comes from the name as typed: folding first would turn I into i, which looks like no l.
+	return model.Name{Display: text, Key: model.FoldName(text), Skeleton: model.FoldName(lookAlikes.Replace(text))}, nil
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+func invalid(format string, args ...any) error { return model.Errorf(model.Invalid, format, args...) }

@@ -1,0 +1,165 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+const (
+	// accountBatch is the rows in one INSERT of accounts or log entries.
+	accountBatch = 50
+	// idBatch is the ids in one IN list, well within what both databases bind.
+	idBatch = 1000
+)
+
+// accountRow is a row of accounts, with its clan's tag when it is read.
+type accountRow struct {
+	ID                      int64 `gorm:"autoIncrement:false"`
+	Name, NameKey, Skeleton string
+	PublicKey, RecoveryHash string
+	Banned                  bool
+	JoinedAt                int64
+	ClanID, ClanJoinedAt    int64
+	Revision                int64
+	ClanTag                 string `gorm:"->"`
+}
+
+func (r accountRow) account() model.Account {
+	a := model.Account{ID: r.ID, Name: r.Name, Banned: r.Banned, JoinedAt: time.Unix(r.JoinedAt, 0).UTC()}
+	if r.ClanID != 0 {
+		a.ClanID, a.ClanTag, a.ClanJoinedAt = r.ClanID, r.ClanTag, time.Unix(r.ClanJoinedAt, 0).UTC()
+	}
+	return a
+}
+
+// accounts starts a query for accounts a, which reads no secrets but those named.
+func (q Queries) accounts(ctx context.Context, secrets ...string) *gorm.DB {
+	columns := []string{"a.id, a.name, a.banned, a.joined_at, a.clan_id, a.clan_joined_at, COALESCE(c.tag, '') AS clan_tag"}
+	return q.db(ctx).Table("accounts a").Joins("LEFT JOIN clans c ON c.id = a.clan_id").Select(append(columns, secrets...))
+}
+
+func (q Queries) accountNamed(ctx context.Context, name string, secrets ...string) (accountRow, error) {
+	var row accountRow
+	err := q.accounts(ctx, secrets...).Where("a.name_key = ?", model.FoldName(name)).Take(&row).Error
+	return row, found(err, "there is no account named %s", name)
+}
+
+// AccountByName returns the account with that name, ignoring case, or NotFound.
+func (q Queries) AccountByName(ctx context.Context, name string) (model.Account, error) {
+	row, err := q.accountNamed(ctx, name)
+	return row.account(), err
+}
+
+// AccountsByID returns those of the accounts that exist, by id.
+func (q Queries) AccountsByID(ctx context.Context, ids []int64) (map[int64]model.Account, error) {
+	accounts := make(map[int64]model.Account, len(ids))
+	for batch := range slices.Chunk(ids, idBatch) {
+		var rows []accountRow
+		if err := q.accounts(ctx).Where("a.id IN ?", batch).Find(&rows).Error; err != nil {
+			return nil, failed(err)
+		}
+		for _, row := range rows {
+			accounts[row.ID] = row.account()
+		}
+	}
+	return accounts, nil
+}
+
+// Credentials is an account with what proves its owner. Only package account has use for one.
+type Credentials struct {
+	model.Account
+	// PublicKey is spelled as the game does, and is empty after an admin has reset it.
+	PublicKey string
+	// RecoveryHash is empty for an account that was given no recovery code.
+	RecoveryHash string
+}
+
+// Credentials is [Queries.AccountByName] with the account's secrets.
+func (q Queries) Credentials(ctx context.Context, name string) (Credentials, error) {
+	row, err := q.accountNamed(ctx, name, "a.public_key", "a.recovery_hash")
+	return Credentials{Account: row.account(), PublicKey: row.PublicKey, RecoveryHash: row.RecoveryHash}, err
+}
+
+// AccountLike returns the account whose name equals name or looks like it, or NotFound.
+func (q Queries) AccountLike(ctx context.Context, name model.Name) (model.Account, error) {
+	var row accountRow
+	err := q.accounts(ctx).Where("a.name_key = ? OR a.skeleton = ?", name.Key, name.Skeleton).Take(&row).Error
+	return row.account(), found(err, "no account is named like %s", name.Display)
+}
+
+// KeyInUse reports whether any account has that public key.
+func (q Queries) KeyInUse(ctx context.Context, publicKey string) (bool, error) {
+	id, err := q.number(ctx, "SELECT id FROM accounts WHERE public_key = ? LIMIT 1", publicKey)
+	return id != 0, err
+}
+
+// Login is what it takes to authenticate an account.
+type Login struct {
+	ID              int64
+	Name, PublicKey string
+	Banned          bool
+}
+
+// EachLogin calls visit for each account that was made, or whose Login changed, after a revision.
+// Visit must not use the store.
+func (q Queries) EachLogin(ctx context.Context, afterRevision int64, visit func(Login)) error {
+	rows, err := q.db(ctx).Raw("SELECT id, name, public_key, banned FROM accounts WHERE revision > ?", afterRevision).Rows()
+	if err != nil {
+		return failed(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var l Login
+		if err := rows.Scan(&l.ID, &l.Name, &l.PublicKey, &l.Banned); err != nil {
+			return failed(err)
+		}
+		visit(l)
+	}
+	return failed(rows.Err())
+}
+
+// NewAccount is an account to be made.
+type NewAccount struct {
+	Name                    model.Name
+	PublicKey, RecoveryHash string
+	JoinedAt                time.Time
+}
+
+// AddAccounts makes accounts with consecutive ids, and returns the first.
+// The caller has checked, in this transaction, that their names are free.
+func (tx *Tx) AddAccounts(ctx context.Context, accounts ...NewAccount) (firstID int64, err error) {
+	if firstID, err = tx.nextID(ctx, "accounts"); err != nil {
+		return 0, err
+	}
+	id := firstID
+	for batch := range slices.Chunk(accounts, accountBatch) {
+		rows := make([]accountRow, len(batch))
+		for i, a := range batch {
+			rows[i] = accountRow{
+				ID: id, Name: a.Name.Display, NameKey: a.Name.Key, Skeleton: a.Name.Skeleton,
+				PublicKey: a.PublicKey, RecoveryHash: a.RecoveryHash, JoinedAt: a.JoinedAt.Unix(), Revision: tx.revision,
+			}
+			id++
+		}
+		if err := tx.db(ctx).Table("accounts").Create(rows).Error; err != nil {
+			return 0, failed(err)
+		}
+	}
+	return firstID, nil
+}
+
+// SetKey replaces an account's public key and the hash of its recovery code.
+func (tx *Tx) SetKey(ctx context.Context, accountID int64, publicKey, recoveryHash string) error {
+	return failed(tx.db(ctx).Exec("UPDATE accounts SET public_key = ?, recovery_hash = ?, revision = ? WHERE id = ?",
+		publicKey, recoveryHash, tx.revision, accountID).Error)
+}
+
+// SetBanned bans an account or lifts its ban.
+func (tx *Tx) SetBanned(ctx context.Context, accountID int64, banned bool) error {
+	return failed(tx.db(ctx).Exec("UPDATE accounts SET banned = ?, revision = ? WHERE id = ?", banned, tx.revision, accountID).Error)
+}

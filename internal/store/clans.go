@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+type clanRow struct {
+	ID          int64
+	Tag, Title  string
+	CreatedAt   int64
+	MemberCount int
+}
+
+func (r clanRow) clan() model.Clan {
+	return model.Clan{ID: r.ID, Tag: r.Tag, Title: r.Title, CreatedAt: time.Unix(r.CreatedAt, 0).UTC(), MemberCount: r.MemberCount}
+}
+
+func (q Queries) clans(ctx context.Context) *gorm.DB {
+	return q.db(ctx).Table("clans").Select("id, tag, title, created_at, " +
+		"(SELECT COUNT(*) FROM accounts a WHERE a.clan_id = clans.id AND a.banned = 0) AS member_count")
+}
+
+// ClanByTag returns the clan with that tag, ignoring case, or NotFound.
+func (q Queries) ClanByTag(ctx context.Context, tag string) (model.Clan, error) {
+	var row clanRow
+	err := q.clans(ctx).Where("tag_key = ?", model.FoldName(tag)).Take(&row).Error
+	return row.clan(), found(err, "there is no clan with the tag %s", tag)
+}
+
+// ClanLike returns the clan whose tag equals tag or looks like it, or NotFound.
+func (q Queries) ClanLike(ctx context.Context, tag model.Name) (model.Clan, error) {
+	var row clanRow
+	err := q.clans(ctx).Where("tag_key = ? OR skeleton = ?", tag.Key, tag.Skeleton).Take(&row).Error
+	return row.clan(), found(err, "no clan has a tag like %s", tag.Display)
+}
+
+// ClansByID returns those of the clans that exist, by id.
+func (q Queries) ClansByID(ctx context.Context, ids []int64) (map[int64]model.Clan, error) {
+	clans := make(map[int64]model.Clan, len(ids))
+	for batch := range slices.Chunk(ids, idBatch) {
+		var rows []clanRow
+		if err := q.clans(ctx).Where("id IN ?", batch).Find(&rows).Error; err != nil {
+			return nil, failed(err)
+		}
+		for _, row := range rows {
+			clans[row.ID] = row.clan()
+		}
+	}
+	return clans, nil
+}
+
+// Clans returns every clan, in order of tag.
+func (q Queries) Clans(ctx context.Context) ([]model.Clan, error) {
+	var rows []clanRow
+	if err := q.clans(ctx).Order("tag_key").Find(&rows).Error; err != nil {
+		return nil, failed(err)
+	}
+	clans := make([]model.Clan, len(rows))
+	for i, row := range rows {
+		clans[i] = row.clan()
+	}
+	return clans, nil
+}
+
+// ClanMembers returns a clan's members that are not banned, the longest-standing first.
+func (q Queries) ClanMembers(ctx context.Context, clanID int64) ([]model.Account, error) {
+	var rows []accountRow
+	err := q.accounts(ctx).Where("a.clan_id = ? AND a.banned = 0", clanID).Order("a.clan_joined_at, a.id").Find(&rows).Error
+	if err != nil {
+		return nil, failed(err)
+	}
+	members := make([]model.Account, len(rows))
+	for i, row := range rows {
+		members[i] = row.account()
+	}
+	return members, nil
+}
+
+// AddClan makes a clan. The caller has checked, in this transaction, that its tag is free.
+func (tx *Tx) AddClan(ctx context.Context, tag model.Name, title string, now time.Time) (model.Clan, error) {
+	id, err := tx.nextID(ctx, "clans")
+	if err != nil {
+		return model.Clan{}, err
+	}
+	err = tx.db(ctx).Exec("INSERT INTO clans (id, tag, tag_key, skeleton, title, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+		id, tag.Display, tag.Key, tag.Skeleton, title, now.Unix()).Error
+	return clanRow{ID: id, Tag: tag.Display, Title: title, CreatedAt: now.Unix()}.clan(), failed(err)
+}
+
+// SetClan puts an account in a clan, or with a clanID of 0 in none.
+func (tx *Tx) SetClan(ctx context.Context, accountID, clanID int64, now time.Time) error {
+	return failed(tx.db(ctx).Exec("UPDATE accounts SET clan_id = ?, clan_joined_at = ? WHERE id = ?", clanID, now.Unix(), accountID).Error)
+}
