@@ -1,0 +1,81 @@
+package model
+
+import "fmt"
+
+// Advice tells a server's operator what we see and what to do about it.
+type Advice struct {
+	// Finding is one sentence on what stands in the way.
+	Finding string
+	// Fix is the next step. It is empty when nothing is left to do.
+	Fix string
+}
+
+// Advice returns the next thing to fix on the way from registering to ranked matches.
+func (s Server) Advice(domain string) Advice {
+	if !s.Listed() {
+		return s.listingAdvice(domain)
+	}
+	switch {
+	case s.Lobby:
+		return Advice{Finding: "This is the lobby, where players register. No matches are played here."}
+	case s.AuthAt.IsZero() && s.ReportAt.IsZero():
+		return Advice{
+			"It is listed, but no player has logged in on it yet.",
+			fmt.Sprintf("Join it with a registered key. If it does not log you in by itself, type /dauth %s.", domain),
+		}
+	case s.ReportAt.IsZero():
+		return Advice{
+			"Players log in, but it has reported no match, so its games are stored as unverified.",
+			"Play a game to its end while logged in. If no report comes, the server cannot send them: " +
+				"use the stock server with our patch, or waiter.",
+		}
+	case !s.Ranked:
+		return Advice{
+			"Its matches are stored, but it is not ranked, so they count in no totals or ratings.",
+			fmt.Sprintf("Ask an admin to type /servcmd rank %d in the lobby.", s.ID),
+		}
+	case s.State() == ServerUnchecked:
+		return Advice{
+			"Its matches count, but our canary could not check it: " + s.Canary.Obstacle + ".",
+			"Leave it open to a guest for a minute, and the canary will try again.",
+		}
+	default:
+		return Advice{Finding: "It is listed and ranked, and its matches count."}
+	}
+}
+
+func (s Server) listingAdvice(domain string) Advice {
+	recheck := "Then restart it, and it is checked again."
+	if s.AddedAt.After(s.RegisteredAt) {
+		recheck = fmt.Sprintf("Then type /servcmd addserver %s %d in the lobby to have it checked again.", s.Addr.Addr(), s.Addr.Port())
+	}
+	switch s.State() {
+	case ServerOffline:
+		return Advice{
+			fmt.Sprintf("Its info port, UDP %d, does not answer.", int(s.Addr.Port())+1),
+			fmt.Sprintf("Start the server, and open UDP %d and %d in its firewall.", s.Addr.Port(), int(s.Addr.Port())+1),
+		}
+	case ServerUnsafe:
+		if s.Canary.Blocked() {
+			recheck += " The canary must be able to join for that, and last time " + s.Canary.Obstacle + "."
+		}
+		return Advice{
+			"It sends us auth requests for the empty domain. It takes us for the official master and would " +
+				"give kick rights to every account, so we confirm no logins on it.",
+			fmt.Sprintf("Remove the mastername line that names us, and add us as a second auth server for the domain %s. %s", domain, recheck),
+		}
+	case ServerNoAuth:
+		return Advice{
+			fmt.Sprintf("Our canary tried a key for the domain %s, and the request never reached us.", domain),
+			fmt.Sprintf("Check that its settings name us for exactly that domain, and have no serverauth line for it. %s", recheck),
+		}
+	case ServerBlocked:
+		fix := "Log in on it once with a registered key, or leave it open to a guest for a minute."
+		if s.RegisteredAt.IsZero() {
+			fix = "Leave it open to a guest for a minute."
+		}
+		return Advice{"Our canary could not check it: " + s.Canary.Obstacle + ".", fix}
+	default:
+		return Advice{"Our canary is about to join it, to see whether it uses our auth.", "Wait a few seconds."}
+	}
+}
