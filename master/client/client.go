@@ -132,7 +132,7 @@ func (c *Client) awaitTurn(ctx context.Context, backoff time.Duration) bool {
 	var due <-chan time.Time
 	if c.cfg.Port != 0 {
 		// The jitter keeps a restarted master's servers from all coming at once.
-		due = time.After(backoff - rand.N(backoff/2+1)) //nolint:gosec // Not a secret.
+		due = time.After(backoff - rand.N(backoff/2+1))
 	}
 	select {
 	case <-due:
