@@ -46,9 +46,13 @@ func (a element) sub(b element) element {
 	return element{l0, l1 - borrow - c, l2}
 }
 
-// shift returns a·2ⁿ, for n from 1 to 32.
-func (a element) shift(n uint) element {
-	return element{a.l0 << n, a.l1<<n | a.l0>>(64-n), a.l2<<n | a.l1>>(64-n)}.fold(a.l2 >> (64 - n))
+// half returns a/2, by adding p first if a is odd.
+func (a element) half() element {
+	odd := -(a.l0 & 1)
+	l0, c := bits.Add64(a.l0, odd, 0)
+	l1, c := bits.Add64(a.l1, odd<<1, c)
+	l2, c := bits.Add64(a.l2, odd, c)
+	return element{l0>>1 | l1<<63, l1>>1 | l2<<63, l2>>1 | c<<63}
 }
 
 func (a element) mul(b element) element {

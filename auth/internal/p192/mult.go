@@ -42,11 +42,13 @@ var baseTable = sync.OnceValue(func() *[baseWindows]baseRow {
 
 // oddMultiples fills dst with p, 3p, 5p and so on.
 func oddMultiples(dst []jacobian, p jacobian) {
-	dst[0] = p
-	p.double()
+	twice := p
+	twice.double()
+	yy := p.y.square() // doubling multiplied z by y
+	dst[0] = jacobian{p.x.mul(yy), yy.square(), twice.z}
 	for i := 1; i < len(dst); i++ {
 		dst[i] = dst[i-1]
-		dst[i].add(&p)
+		dst[i].addCoZ(&twice)
 	}
 }
 

@@ -57,9 +57,7 @@ func TestFieldAgreesWithBigInt(t *testing.T) {
 			check("-", b, a.sub(b), new(big.Int).Sub(x, b.big()))
 			check("*", b, a.mul(b), new(big.Int).Mul(x, b.big()))
 		}
-		for n := uint(1); n <= 32; n++ {
-			check("<<", element{l0: uint64(n)}, a.shift(n), new(big.Int).Lsh(x, n))
-		}
+		check("halved and doubled", a, a.half().add(a.half()), a.big())
 		check("squared", a, a.square(), new(big.Int).Mul(x, x))
 		check("inverted", a, a.invert(), new(big.Int).Exp(x, new(big.Int).Sub(p, big.NewInt(2)), p))
 		if _, ok := a.sqrt(); ok != (big.Jacobi(x, p) >= 0) {

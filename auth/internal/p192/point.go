@@ -37,15 +37,16 @@ type jacobian struct{ x, y, z element }
 
 func (p Point) jacobian() jacobian { return jacobian{p.x, p.y, one} }
 
-// double sets p to 2p.
+// double sets p to 2p. It halves the z of the usual formulas, which rids them
+// of most small factors.
 func (p *jacobian) double() {
 	zz, yy := p.z.square(), p.y.square()
 	slope := p.x.sub(zz).mul(p.x.add(zz))
-	slope = slope.shift(1).add(slope)
-	s := p.x.mul(yy).shift(2)
-	p.z = p.y.mul(p.z).shift(1)
-	p.x = slope.square().sub(s.shift(1))
-	p.y = slope.mul(s.sub(p.x)).sub(yy.square().shift(3))
+	s, y4 := p.x.mul(yy), yy.square()
+	slope = slope.add(slope.half())
+	p.z = p.y.mul(p.z)
+	p.x = slope.square().sub(s.add(s))
+	p.y = slope.mul(s.sub(p.x)).sub(y4)
 }
 
 // add sets p to p + q. If p = ±q it leaves z zero.
@@ -62,9 +63,21 @@ func (p *jacobian) addAffine(x, y element) {
 	dx, dy := x.mul(zz).sub(p.x), y.mul(zz.mul(p.z)).sub(p.y)
 	dx2 := dx.square()
 	dx3, v := dx2.mul(dx), dx2.mul(p.x)
-	p.x = dy.square().sub(dx3).sub(v.shift(1))
+	p.x = dy.square().sub(dx3).sub(v.add(v))
 	p.y = dy.mul(v.sub(p.x)).sub(p.y.mul(dx3))
 	p.z = p.z.mul(dx)
+}
+
+// addCoZ sets p to p + q, given that they have the same z, and rescales q to
+// the new z. It costs less than half of add.
+func (p *jacobian) addCoZ(q *jacobian) {
+	dx, dy := p.x.sub(q.x), p.y.sub(q.y)
+	dx2 := dx.square()
+	px, qx := p.x.mul(dx2), q.x.mul(dx2)
+	*q = jacobian{qx, q.y.mul(px.sub(qx)), q.z.mul(dx)}
+	p.x = dy.square().sub(px).sub(qx)
+	p.y = dy.mul(qx.sub(p.x)).sub(q.y)
+	p.z = q.z
 }
 
 // addOrDouble is add for when p may equal q, though not −q.
