@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Match is the stored facts of one finished game. Only Void ever changes.
 type Match struct {
@@ -26,6 +29,17 @@ type Match struct {
 	ClanMatch bool
 	// Digest recognises a report that is sent again.
 	Digest int64
+}
+
+// ClanIDs returns the clans that had a member in the match, each once.
+func (m *Match) ClanIDs() []int64 {
+	var ids []int64
+	for i := range m.Players {
+		if id := m.Players[i].ClanID; id != 0 && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // Evidence says what a match is made from.

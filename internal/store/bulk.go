@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+const (
+	// SQLite is quickest with a short statement that it prepares once, and MySQL with few round trips.
+	sqliteBulkRows = 8
+	mysqlBulkRows  = 1000
+	// bulkBytes keeps a statement far below any server's max_allowed_packet.
+	bulkBytes = 1 << 20
+)
+
+// bulk inserts many rows without GORM's reflection, which would cost more than the database does.
+// The first error sticks, and comes back from close.
+type bulk struct {
+	tx *Tx
+	// run sends one statement.
+	run             func(rows int, args []any) error
+	head, row, tail string
+	prepared        *sql.Stmt
+
+	args        []any
+	rows, bytes int
+	err         error
+}
+
+// bulkInsert starts inserting into the comma-separated columns of a table. tail ends each statement.
+func (tx *Tx) bulkInsert(ctx context.Context, table, columns, tail string) *bulk {
+	b := &bulk{
+		tx: tx, head: "INSERT INTO " + table + " (" + columns + ") VALUES ", tail: tail,
+		row: "(" + strings.Repeat("?,", strings.Count(columns, ",")) + "?)",
+	}
+	pool := tx.gorm.Statement.ConnPool
+	if tx.dialect == dialectSQLite {
+		// The driver would start a goroutine for each statement to watch ctx. The transaction still ends with it.
+		ctx = context.WithoutCancel(ctx)
+	}
+	b.run = func(rows int, args []any) (err error) {
+		if tx.dialect != dialectSQLite || rows != sqliteBulkRows {
+			_, err = pool.ExecContext(ctx, b.statement(rows), args...)
+			return err
+		}
+		if b.prepared == nil {
+			if b.prepared, err = pool.PrepareContext(ctx, b.statement(rows)); err != nil { //nolint:sqlclosecheck // close does.
+				return err
+			}
+		}
+		_, err = b.prepared.ExecContext(ctx, args...)
+		return err
+	}
+	return b
+}
+
+func (b *bulk) statement(rows int) string {
+	return b.head + strings.Repeat(b.row+",", rows-1) + b.row + b.tail
+}
+
+// add queues one row.
+func (b *bulk) add(values ...any) {
+	b.args = append(b.args, values...)
+	b.rows++
+	for _, value := range values {
+		if blob, ok := value.([]byte); ok {
+			b.bytes += len(blob)
+		}
+	}
+	if b.bytes >= bulkBytes || b.rows == mysqlBulkRows || b.rows == sqliteBulkRows && b.tx.dialect == dialectSQLite {
+		b.flush()
+	}
+}
+
+func (b *bulk) flush() {
+	if b.err == nil && b.rows > 0 {
+		b.err = b.run(b.rows, b.args)
+	}
+	b.args, b.rows, b.bytes = b.args[:0], 0, 0
+}
+
+// close sends the last rows.
+func (b *bulk) close() error {
+	b.flush()
+	if b.prepared != nil {
+		b.err = errors.Join(b.err, b.prepared.Close())
+	}
+	return failed(b.err)
+}
+
+// each runs a query and calls visit after scanning each row into targets.
+func (q Queries) each(ctx context.Context, query string, targets []any, visit func() error) error {
+	rows, err := q.db(ctx).Raw(query).Rows()
+	if err != nil {
+		return failed(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return failed(err)
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return failed(rows.Err())
+}
+
+// in spells a list of numbers for a WHERE clause. Unlike placeholders, it has no limit on their count.
+func in(ids []int64) string {
+	if len(ids) == 0 {
+		return " IN (NULL)"
+	}
+	text := []byte(" IN (")
+	for _, id := range ids {
+		text = append(strconv.AppendInt(text, id, 10), ',')
+	}
+	text[len(text)-1] = ')'
+	return string(text)
+}
