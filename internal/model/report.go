@@ -56,6 +56,11 @@ func (s Score) Check() error {
 	return nil
 }
 
+// Plus returns the sum of two scores.
+func (s Score) Plus(o Score) Score {
+	return Score{s.Frags + o.Frags, s.Deaths + o.Deaths, s.Damage + o.Damage, s.ShotDamage + o.ShotDamage, s.Flags + o.Flags}
+}
+
 // Percent returns the accuracy as a server's info port gives it.
 func (s Score) Percent() int { return int(int64(s.Damage) * 100 / int64(max(s.ShotDamage, 1))) }
 

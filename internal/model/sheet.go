@@ -164,6 +164,16 @@ type Career struct {
 	Pairings   []Count
 }
 
+// Chart returns the history on a ladder, or nil before the first rated game there.
+func (c *Career) Chart(ladder Ladder) *Chart {
+	for i := range c.Charts {
+		if c.Charts[i].Ladder == ladder {
+			return &c.Charts[i]
+		}
+	}
+	return nil
+}
+
 // Count is the number of matches that belong to an id.
 type Count struct {
 	ID, Matches int64

@@ -76,6 +76,12 @@ func Missing(s *model.Standing, now int64) model.Missing {
 	}
 }
 
+// Provisional reports whether too little is known of a standing to trust it at now, in Unix seconds.
+func Provisional(s *model.Standing, now int64) bool {
+	missing := Missing(s, now)
+	return missing.Games > 0 || missing.Opponents > 0 || missing.Unsettled
+}
+
 // RankedUntil returns the first moment at which a standing has no rank if no game is played,
 // in Unix seconds, or 0 if it has none to begin with.
 func RankedUntil(s *model.Standing) int64 {

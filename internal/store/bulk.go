@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -115,7 +116,7 @@ func in(ids []int64) string {
 		return " IN (NULL)"
 	}
 	text := []byte(" IN (")
-	for _, id := range ids {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		text = append(strconv.AppendInt(text, id, 10), ',')
 	}
 	text[len(text)-1] = ')'

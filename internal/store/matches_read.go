@@ -27,8 +27,8 @@ func (q Queries) Matches(ctx context.Context, ids []int64) ([]*model.Match, erro
 }
 
 // MatchesAfter returns the next matches of the history, oldest first.
-func (q Queries) MatchesAfter(ctx context.Context, after int64, most int) ([]*model.Match, error) {
-	return q.matchesWhere(ctx, fmt.Sprintf(" BETWEEN %d AND %d", after+1, after+int64(most)))
+func (q Queries) MatchesAfter(ctx context.Context, after, most int64) ([]*model.Match, error) {
+	return q.matchesWhere(ctx, fmt.Sprintf(" BETWEEN %d AND %d", after+1, after+most))
 }
 
 // matchesWhere reads the matches whose id meets a condition. It scans into int64 throughout,

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
@@ -111,16 +110,26 @@ func (tx *Tx) numberMaps(ctx context.Context, matches []*model.Match) error {
 	return nil
 }
 
-// MatchesByDigest returns the ids of the matches with these digests that ended at or after since.
-func (q Queries) MatchesByDigest(ctx context.Context, digests []int64, since time.Time) (map[int64]int64, error) {
-	query := fmt.Sprintf("SELECT digest, id FROM matches%s WHERE digest%s AND ended_at >= %d",
-		q.dialect.useIndex("matches_digest"), in(digests), since.Unix())
-	return q.pairs(ctx, query)
+// LatestByDigest returns the newest match that has each of these digests, with only ID and EndedAt set.
+func (q Queries) LatestByDigest(ctx context.Context, digests []int64) (map[int64]*model.Match, error) {
+	latest := make(map[int64]*model.Match)
+	var digest, id, endedAt int64
+	query := "SELECT digest, MAX(id), MAX(ended_at) FROM matches" + q.dialect.useIndex("matches_digest") +
+		" WHERE digest" + in(digests) + " GROUP BY digest"
+	return latest, q.each(ctx, query, []any{&digest, &id, &endedAt}, func() error {
+		latest[digest] = &model.Match{ID: id, EndedAt: model.UnixTime(endedAt)}
+		return nil
+	})
 }
 
 // ClansOf returns the clan that each of these accounts is in now, or 0.
 func (q Queries) ClansOf(ctx context.Context, accountIDs []int64) (map[int64]int64, error) {
-	return q.pairs(ctx, "SELECT id, clan_id FROM accounts WHERE id"+in(accountIDs))
+	clans := make(map[int64]int64)
+	var id, clanID int64
+	return clans, q.each(ctx, "SELECT id, clan_id FROM accounts WHERE id"+in(accountIDs), []any{&id, &clanID}, func() error {
+		clans[id] = clanID
+		return nil
+	})
 }
 
 // RankedServers returns which of these servers are ranked.
@@ -129,16 +138,6 @@ func (q Queries) RankedServers(ctx context.Context, serverIDs []int64) (map[int6
 	var id int64
 	return ranked, q.each(ctx, "SELECT id FROM servers WHERE ranked = 1 AND id"+in(serverIDs), []any{&id}, func() error {
 		ranked[id] = true
-		return nil
-	})
-}
-
-// pairs runs a query for two integers a row, and maps the first to the second.
-func (q Queries) pairs(ctx context.Context, query string) (map[int64]int64, error) {
-	result := make(map[int64]int64)
-	var key, value int64
-	return result, q.each(ctx, query, []any{&key, &value}, func() error {
-		result[key] = value
 		return nil
 	})
 }

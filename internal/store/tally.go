@@ -8,7 +8,7 @@ type Tally struct {
 	Shelf Shelf
 	// Wanted counts the changes to which matches count; the sheets reflect the first Built of them.
 	Wanted, Built int64
-	// Builder is the revision at which the running recomputation began, or 0.
+	// Builder is the revision at which the latest recomputation began, or 0 if none has since Wanted rose.
 	Builder int64
 	// Heartbeat is when it last showed life, in Unix seconds, and Progress the last match it had read.
 	Heartbeat, Progress int64

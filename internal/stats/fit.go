@@ -1,0 +1,118 @@
+package stats
+
+import (
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Exclusion returns why a match counts in no totals, or Rated if it counts. ranked is its server's state today.
+func Exclusion(m *model.Match, ranked bool) model.Unrated {
+	switch {
+	case m.Void:
+		return model.UnratedVoid
+	case m.Evidence == model.BoardOnly:
+		return model.UnratedUnverified
+	case !ranked:
+		return model.UnratedServer
+	case !m.Vouched:
+		return model.UnratedUnvouched
+	}
+	return model.Rated
+}
+
+// WhyUnrated returns why a match changed no rating, or Rated if it did.
+func WhyUnrated(m *model.Match, ranked bool, verdict *model.Verdict) model.Unrated {
+	if why := Exclusion(m, ranked); why != model.Rated {
+		return why
+	}
+	if verdict.Capped {
+		return model.UnratedDailyCap
+	}
+	_, why := fit(m)
+	return why
+}
+
+// fit returns the players' ladder that a match fits, or why there is none.
+func fit(m *model.Match) (model.Ladder, model.Unrated) {
+	ladder := ladderOf(m.Mode)
+	players := contenders(m)
+	switch {
+	case ladder == model.NoLadder:
+		return model.NoLadder, model.UnratedMode
+	case m.Evidence != model.BoardAgrees:
+		return model.NoLadder, [...]model.Unrated{
+			model.BoardSilent: model.UnratedSilent, model.BoardDisagrees: model.UnratedDisagrees,
+			model.BoardAmbiguous: model.UnratedAmbiguous, model.BoardOnly: model.UnratedUnverified,
+		}[m.Evidence]
+	case slices.ContainsFunc(players, func(p *model.Participant) bool { return p.Bot }):
+		return model.NoLadder, model.UnratedBots
+	case ladder.Duel() && (len(players) != 2 || players[0].Result == model.NoResult):
+		return model.NoLadder, model.UnratedNotDuel
+	case slices.ContainsFunc(players, func(p *model.Participant) bool { return p.AccountID == 0 }):
+		return model.NoLadder, model.UnratedGuests
+	case ladder.Duel() && !m.MasterMode.Closed():
+		return model.NoLadder, model.UnratedOpen
+	case ladder == model.TeamLadder && !evenTeams(m):
+		return model.NoLadder, model.UnratedSides
+	}
+	return ladder, model.Rated
+}
+
+func ladderOf(mode model.Mode) model.Ladder {
+	switch {
+	case mode == model.ModeInsta:
+		return model.InstaDuel
+	case mode == model.ModeEffic:
+		return model.EfficDuel
+	case mode == model.ModeFFA:
+		return model.FFADuel
+	case mode.Teams():
+		return model.TeamLadder
+	}
+	return model.NoLadder
+}
+
+func evenTeams(m *model.Match) bool {
+	if len(m.Teams) != 2 {
+		return false
+	}
+	s := sides(m)
+	a, b := len(s[0]), len(s[1])
+	return min(a, b) >= 2 && max(a, b)-min(a, b) <= 1
+}
+
+// sides returns the two players of a duel, or those who finished on each of two teams.
+func sides(m *model.Match) [2][]*model.Participant {
+	players := contenders(m)
+	if !m.Mode.Teams() {
+		return [2][]*model.Participant{players[:1], players[1:]}
+	}
+	var s [2][]*model.Participant
+	for _, p := range players {
+		switch {
+		case p.Result == model.NoResult:
+		case p.Team == m.Teams[0].Name:
+			s[0] = append(s[0], p)
+		default:
+			s[1] = append(s[1], p)
+		}
+	}
+	return s
+}
+
+// classify sets the ladders that a match fits. Its players' clans must be set.
+func classify(m *model.Match) {
+	m.Ladder, _ = fit(m)
+	m.ClanMatch = m.Ladder == model.TeamLadder && len(m.ClanIDs()) == 2
+	if !m.ClanMatch {
+		return
+	}
+	s := sides(m)
+	for _, side := range s {
+		for _, p := range side {
+			m.ClanMatch = m.ClanMatch && p.ClanID != 0 && p.ClanID == side[0].ClanID
+		}
+	}
+	m.ClanMatch = m.ClanMatch && s[0][0].ClanID != s[1][0].ClanID
+}

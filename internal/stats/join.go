@@ -1,0 +1,192 @@
+package stats
+
+import (
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Limits on what is kept of a scoreboard. The game's own are far lower.
+const (
+	maxBoardPlayers = 256
+	maxNick         = 32
+	maxTeamName     = 16
+)
+
+// fromReport makes a match of a report, with what its scoreboard adds.
+func fromReport(r model.Report) *model.Match {
+	m := &model.Match{ServerID: r.ServerID, Mode: r.Mode, Map: r.Map, Vouched: r.Vouched, Players: reported(r.Rows)}
+	switch board := r.Board; {
+	case board == nil, len(board.Players) == 0 && board.Clients > 0, r.Mode.Teams() && len(board.Teams) == 0 && board.Mode == r.Mode:
+		m.Evidence = model.BoardSilent
+	case board.Mode != r.Mode, board.Map != r.Map, board.SecondsLeft > 0:
+		m.Evidence = model.BoardDisagrees
+	default:
+		if m.Evidence = join(m, board); m.Evidence != model.BoardAgrees {
+			m.Players = reported(r.Rows)
+			break
+		}
+		m.Vouched = true
+		takeBoard(m, board)
+	}
+	decide(m)
+	return m
+}
+
+// fromBoard makes an unverified match of a scoreboard alone.
+func fromBoard(serverID int64, board *model.Scoreboard) *model.Match {
+	m := &model.Match{ServerID: serverID, Mode: board.Mode, Map: board.Map, Evidence: model.BoardOnly}
+	addGuests(m, board.Players)
+	takeBoard(m, board)
+	decide(m)
+	return m
+}
+
+func reported(rows []model.ReportRow) []model.Participant {
+	players := make([]model.Participant, len(rows))
+	for i, row := range rows {
+		players[i] = model.Participant{AccountID: row.AccountID, Score: row.Score, Accuracy: row.Percent()}
+	}
+	return players
+}
+
+func takeBoard(m *model.Match, board *model.Scoreboard) {
+	m.MasterMode = board.MasterMode
+	if !m.Mode.Teams() {
+		return
+	}
+	for _, team := range board.Teams[:min(len(board.Teams), maxBoardPlayers)] {
+		m.Teams = append(m.Teams, model.Team{Name: clip(team.Name, maxTeamName), Score: team.Score})
+	}
+}
+
+// addGuests adds the players and bots of lines that no account has claimed.
+func addGuests(m *model.Match, lines []model.BoardPlayer) {
+	for _, line := range lines[:min(len(lines), maxBoardPlayers)] {
+		if line.Spectator {
+			continue
+		}
+		p := model.Participant{
+			Bot: line.Bot, Accuracy: line.Accuracy,
+			Score: model.Score{Frags: line.Frags, Deaths: line.Deaths, Flags: line.Flags},
+		}
+		takeLine(m, &p, line)
+		m.Players = append(m.Players, p)
+	}
+}
+
+func takeLine(m *model.Match, p *model.Participant, line model.BoardPlayer) {
+	p.Nick, p.Teamkills = clip(line.Nick, maxNick), line.Teamkills
+	if line.Spectator {
+		p.Presence = model.Spectating
+	} else if m.Mode.Teams() {
+		p.Team = clip(line.Team, maxTeamName)
+	}
+}
+
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	runes := []rune(text)
+	return string(runes[:min(len(runes), most)])
+}
+
+// tie is the rows and the scoreboard's lines, by index, that look the same.
+type tie struct {
+	rows, lines []int
+}
+
+// join finds each reported player on the scoreboard, which has no account names, by their scores.
+func join(m *model.Match, board *model.Scoreboard) model.Evidence {
+	claimed := make([]bool, len(board.Players))
+	for _, t := range ties(m.Players, board.Players) {
+		if !t.harmless(m, board.Players) {
+			return model.BoardAmbiguous
+		}
+		for i, row := range t.rows {
+			if i >= len(t.lines) {
+				if len(t.lines) == 0 {
+					m.Players[row].Presence = model.Left
+				}
+				continue
+			}
+			takeLine(m, &m.Players[row], board.Players[t.lines[i]])
+			claimed[t.lines[i]] = true
+			if len(t.rows) > 1 || len(t.lines) > 1 {
+				m.Players[row].Nick = "" // it may be the other one's
+			}
+		}
+	}
+	if !slices.Contains(claimed, true) {
+		return model.BoardDisagrees
+	}
+	var rest []model.BoardPlayer
+	for i, line := range board.Players {
+		if !claimed[i] {
+			rest = append(rest, line)
+		}
+	}
+	addGuests(m, rest)
+	return model.BoardAgrees
+}
+
+// ties groups rows with the lines that they may be. Accuracy only tells equal scores apart,
+// since mods count it in different ways.
+func ties(rows []model.Participant, lines []model.BoardPlayer) []tie {
+	type look struct{ frags, deaths, flags, accuracy int }
+	group := func(all tie, withAccuracy int) []tie {
+		var groups []tie
+		at := make(map[look]int, len(all.rows))
+		for _, i := range all.rows {
+			key := look{rows[i].Frags, rows[i].Deaths, rows[i].Flags, rows[i].Accuracy * withAccuracy}
+			if _, ok := at[key]; !ok {
+				at[key], groups = len(groups), append(groups, tie{})
+			}
+			groups[at[key]].rows = append(groups[at[key]].rows, i)
+		}
+		for _, i := range all.lines {
+			if g, ok := at[look{lines[i].Frags, lines[i].Deaths, lines[i].Flags, lines[i].Accuracy * withAccuracy}]; ok {
+				groups[g].lines = append(groups[g].lines, i)
+			}
+		}
+		return groups
+	}
+
+	var all tie
+	for i := range rows {
+		all.rows = append(all.rows, i)
+	}
+	for i, line := range lines {
+		if !line.Bot {
+			all.lines = append(all.lines, i)
+		}
+	}
+	var result []tie
+	for _, t := range group(all, 0) {
+		if len(t.rows) > 1 || len(t.lines) > 1 {
+			if finer := group(t, 1); slices.ContainsFunc(finer, func(f tie) bool { return len(f.lines) > 0 }) {
+				result = append(result, finer...)
+				continue
+			}
+		}
+		result = append(result, t)
+	}
+	return result
+}
+
+// harmless reports whether every way of pairing the tie's rows and lines gives the same result.
+func (t tie) harmless(m *model.Match, lines []model.BoardPlayer) bool {
+	if len(t.lines) == 0 {
+		return true
+	}
+	first := lines[t.lines[0]]
+	alike := len(t.rows) <= len(t.lines) // otherwise one of them has left
+	for _, i := range t.lines {
+		alike = alike && lines[i].Spectator == first.Spectator && (!m.Mode.Teams() || lines[i].Team == first.Team)
+	}
+	// Without teams, those who are beaten have lost whether they stayed or not.
+	return alike || !m.Mode.Teams() && slices.ContainsFunc(lines, func(l model.BoardPlayer) bool {
+		return !l.Spectator && l.Frags > first.Frags
+	})
+}

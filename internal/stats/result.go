@@ -1,0 +1,91 @@
+package stats
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// decide gives each participant a result, and puts teams and players in order. The game never
+// names a winner: the highest score wins, and a tie stands.
+func decide(m *model.Match) {
+	slices.SortStableFunc(m.Teams, func(a, b model.Team) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(m.Players, func(a, b model.Participant) int {
+		return cmp.Or(
+			cmp.Compare(min(a.Presence, model.Left), min(b.Presence, model.Left)),
+			cmp.Compare(b.Flags, a.Flags), cmp.Compare(b.Frags, a.Frags), cmp.Compare(a.Deaths, b.Deaths),
+			cmp.Compare(a.AccountID, b.AccountID))
+	})
+	if m.Mode.Teams() {
+		decideTeams(m)
+	} else {
+		decideFrags(m)
+	}
+}
+
+// decideTeams leaves without a result those whose team is unknown, as a leaver's is.
+func decideTeams(m *model.Match) {
+	if len(m.Teams) < 2 {
+		return
+	}
+	shared := m.Teams[0].Score == m.Teams[1].Score
+	for i := range m.Players {
+		p := &m.Players[i]
+		if at := slices.IndexFunc(m.Teams, func(t model.Team) bool { return t.Name == p.Team }); at >= 0 && p.Presence == model.Playing {
+			p.Result = outcome(m.Teams[at].Score == m.Teams[0].Score, shared)
+		}
+	}
+}
+
+// decideFrags lets only those who stayed win.
+func decideFrags(m *model.Match) {
+	players := contenders(m)
+	if len(players) < 2 {
+		return
+	}
+	best, holders := 0, 0
+	for _, p := range players {
+		switch {
+		case p.Presence != model.Playing:
+		case holders == 0 || p.Frags > best:
+			best, holders = p.Frags, 1
+		case p.Frags == best:
+			holders++
+		}
+	}
+	if holders == 0 {
+		return
+	}
+	for _, p := range players {
+		p.Result = outcome(p.Presence == model.Playing && p.Frags == best, holders > 1)
+	}
+}
+
+func outcome(top, shared bool) model.Result {
+	switch {
+	case !top:
+		return model.Loss
+	case shared:
+		return model.Draw
+	default:
+		return model.Win
+	}
+}
+
+// contenders returns those who played or left. Spectators are not among them, unless that would
+// leave someone without an opponent: to sit out the end of a duel is to leave it.
+func contenders(m *model.Match) []*model.Participant {
+	var players, spectators []*model.Participant
+	for i := range m.Players {
+		if p := &m.Players[i]; p.Presence == model.Spectating {
+			spectators = append(spectators, p)
+		} else {
+			players = append(players, p)
+		}
+	}
+	if len(players) < 2 {
+		return append(players, spectators...)
+	}
+	return players
+}
