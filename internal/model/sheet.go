@@ -18,7 +18,7 @@ const (
 	MapVenue                      // a *Venue
 	ServerVenue                   // a *Venue
 	PairDuels                     // a *Duels
-	MatchVerdict                  // a *Verdict
+	MatchRuling                   // a *Ruling
 )
 
 // SheetKey names a sheet.
@@ -33,14 +33,14 @@ func (k SheetKind) Of(id int64) SheetKey { return SheetKey{Kind: k, ID: id} }
 // PairKey returns the key of two accounts' duels, whichever is named first.
 func PairKey(a, b int64) SheetKey { return PairDuels.Of(min(a, b)<<28 | max(a, b)) }
 
-// Sheet is one of *Card, *Career, *Venue, *Duels and *Verdict.
+// Sheet is one of *Card, *Career, *Venue, *Duels and *Ruling.
 type Sheet interface{ sheet() }
 
-func (*Card) sheet()    {}
-func (*Career) sheet()  {}
-func (*Venue) sheet()   {}
-func (*Duels) sheet()   {}
-func (*Verdict) sheet() {}
+func (*Card) sheet()   {}
+func (*Career) sheet() {}
+func (*Venue) sheet()  {}
+func (*Duels) sheet()  {}
+func (*Ruling) sheet() {}
 
 // Blank returns the sheet of a subject that has no matches.
 func (k SheetKind) Blank() Sheet {
@@ -54,7 +54,7 @@ func (k SheetKind) Blank() Sheet {
 	case PairDuels:
 		return new(Duels)
 	default:
-		return new(Verdict)
+		return new(Ruling)
 	}
 }
 
@@ -255,8 +255,8 @@ type Duels struct {
 	Form []Outcome
 }
 
-// Verdict is what the ratings made of a match that fits a ladder.
-type Verdict struct {
+// Ruling is what the ratings made of a match that fits a ladder.
+type Ruling struct {
 	// Capped is set if the pairing had used up its rated games of the day.
 	Capped  bool
 	Players []Forecast

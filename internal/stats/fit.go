@@ -22,11 +22,11 @@ func Exclusion(m *model.Match, ranked bool) model.Unrated {
 }
 
 // WhyUnrated returns why a match changed no rating, or Rated if it did.
-func WhyUnrated(m *model.Match, ranked bool, verdict *model.Verdict) model.Unrated {
+func WhyUnrated(m *model.Match, ranked bool, ruling *model.Ruling) model.Unrated {
 	if why := Exclusion(m, ranked); why != model.Rated {
 		return why
 	}
-	if verdict.Capped {
+	if ruling.Capped {
 		return model.UnratedDailyCap
 	}
 	_, why := fit(m)

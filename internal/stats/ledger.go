@@ -35,7 +35,7 @@ func appendKeys(keys []model.SheetKey, m *model.Match) []model.SheetKey {
 		s := sides(m)
 		keys = append(keys, model.PairKey(s[0][0].AccountID, s[1][0].AccountID))
 	}
-	return append(keys, model.MatchVerdict.Of(m.ID))
+	return append(keys, model.MatchRuling.Of(m.ID))
 }
 
 // enter adds the next match of the history. ranked is its server's state.

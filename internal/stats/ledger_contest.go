@@ -22,9 +22,9 @@ type contest struct {
 	results [2]model.Result
 }
 
-// enterContests gives a match that fits a ladder its verdict, and moves the ratings if it counts.
+// enterContests gives a match that fits a ladder its ruling, and moves the ratings if it counts.
 func (l ledger) enterContests(m *model.Match, counted bool) {
-	verdict := model.SheetAt[*model.Verdict](l.sheets, model.MatchVerdict.Of(m.ID))
+	ruling := model.SheetAt[*model.Ruling](l.sheets, model.MatchRuling.Of(m.ID))
 	lineUps := sides(m)
 	results := [2]model.Result{lineUps[0][0].Result, lineUps[1][0].Result}
 
@@ -34,7 +34,7 @@ func (l ledger) enterContests(m *model.Match, counted bool) {
 			members[i] = append(members[i], l.subject(players, p.AccountID))
 		}
 	}
-	verdict.Players, verdict.Capped = newContest(m, m.Ladder, members, results).settle(counted)
+	ruling.Players, ruling.Capped = newContest(m, m.Ladder, members, results).settle(counted)
 	if counted && m.Ladder.Duel() {
 		l.enterDuel(m, lineUps[0][0], lineUps[1][0])
 	}
@@ -52,7 +52,7 @@ func (l ledger) enterContests(m *model.Match, counted bool) {
 			members[i][0].enter(m, sum.Totals(results[i]), results[i])
 		}
 	}
-	verdict.Clans, _ = newContest(m, model.ClanLadder, members, results).settle(counted)
+	ruling.Clans, _ = newContest(m, model.ClanLadder, members, results).settle(counted)
 }
 
 func newContest(m *model.Match, ladder model.Ladder, sides [2][]subject, results [2]model.Result) contest {

@@ -61,7 +61,7 @@ func leased(state store.Tally) bool {
 type recomputation struct {
 	store    *store.Store
 	progress func(done, total int64)
-	// ledger holds all sheets but the verdicts, which are stored as they are made.
+	// ledger holds all sheets but the rulings, which are stored as they are made.
 	ledger ledger
 	shelf  store.Shelf
 	// claim is this recomputation's mark in the tally.
@@ -156,14 +156,14 @@ func (r *recomputation) readHistory(ctx context.Context) error {
 	group.Go(func() error {
 		for b := range batches {
 			r.enter(b)
-			verdicts := make([]model.SheetKey, len(b.matches))
+			rulings := make([]model.SheetKey, len(b.matches))
 			for i, m := range b.matches {
-				verdicts[i] = model.MatchVerdict.Of(m.ID)
+				rulings[i] = model.MatchRuling.Of(m.ID)
 			}
-			if err := r.save(ctx, verdicts); err != nil {
+			if err := r.save(ctx, rulings); err != nil {
 				return err
 			}
-			for _, key := range verdicts {
+			for _, key := range rulings {
 				delete(r.ledger.sheets, key)
 			}
 		}

@@ -61,7 +61,8 @@ func (q Queries) FindMatches(ctx context.Context, f model.MatchFilter, before in
 	}
 
 	var ids []int64
-	return ids, failed(db.Select(id).Scan(&ids).Error)
+	err = db.Select(id).Scan(&ids).Error
+	return ids, failed(err)
 }
 
 // driver returns the table and index of the filter's narrowest part, and its column of match ids.

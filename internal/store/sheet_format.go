@@ -20,7 +20,7 @@ func (c *codec) sheet(sheet model.Sheet) {
 		list(c, &s.Ladders, (*codec).rival)
 		list(c, &s.Maps, (*codec).rival)
 		list(c, &s.Form, (*codec).outcome)
-	case *model.Verdict:
+	case *model.Ruling:
 		c.flag(&s.Capped)
 		list(c, &s.Players, (*codec).forecast)
 		list(c, &s.Clans, (*codec).forecast)
