@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Sheets hold all that is derived from the matches, one subject to a sheet, so that a page reads
 // a few of them whatever the length of the history. Their times are Unix seconds, and lists with
 // ids are sorted by id.
@@ -97,23 +99,41 @@ type DayTally struct {
 	Totals
 }
 
-// Sum returns the card's totals in one mode, or AnyMode, from a day on. Day 0 gives all time.
-func (c *Card) Sum(mode Mode, from Day) Totals {
-	var sum Totals
+// ByMode returns the card's totals in each mode from a day on. Day 0 gives all time.
+func (c *Card) ByMode(from Day) (byMode [ModeCount]Totals) {
 	if from == 0 {
 		for i := range c.Modes {
-			if mode == AnyMode || Mode(c.Modes[i].ID) == mode {
-				sum.Add(c.Modes[i].Totals)
-			}
+			byMode[c.Modes[i].ID] = c.Modes[i].Totals
 		}
-		return sum
+		return byMode
 	}
-	for i := range c.Days {
-		if d := &c.Days[i]; d.Day >= from && (mode == AnyMode || d.Mode == mode) {
-			sum.Add(d.Totals)
-		}
+	for i := len(c.Days) - 1; i >= 0 && c.Days[i].Day >= from; i-- {
+		byMode[c.Days[i].Mode].Add(c.Days[i].Totals)
+	}
+	return byMode
+}
+
+// Sum is [Card.ByMode] for one mode, or for AnyMode.
+func (c *Card) Sum(mode Mode, from Day) (sum Totals) {
+	byMode := c.ByMode(from)
+	if mode != AnyMode {
+		return byMode[mode]
+	}
+	for i := range byMode {
+		sum.Add(byMode[i])
 	}
 	return sum
+}
+
+// Clone returns a card that shares no memory with c.
+func (c *Card) Clone() *Card {
+	clone := *c
+	clone.Modes, clone.Days, clone.Standings = slices.Clone(c.Modes), slices.Clone(c.Days), slices.Clone(c.Standings)
+	for i := range clone.Standings {
+		s := &clone.Standings[i]
+		s.Opponents, s.Form, s.Openings = slices.Clone(s.Opponents), slices.Clone(s.Form), slices.Clone(s.Openings)
+	}
+	return &clone
 }
 
 // Standing returns the card's standing on a ladder, or nil before the first rated game there.

@@ -21,7 +21,7 @@ type MatchQuery struct {
 // MatchView is a match with its names, sides and ratings.
 type MatchView struct {
 	Match
-	// ServerName may hold colour codes, or be empty.
+	// ServerName is as the server is called today.
 	ServerName string
 	// Counted is set if the match is part of the totals.
 	Counted bool

@@ -26,16 +26,20 @@ func decide(m *model.Match) {
 
 // decideTeams leaves without a result those whose team is unknown, as a leaver's is.
 func decideTeams(m *model.Match) {
-	if len(m.Teams) < 2 {
-		return
-	}
-	shared := m.Teams[0].Score == m.Teams[1].Score
 	for i := range m.Players {
 		p := &m.Players[i]
 		if at := slices.IndexFunc(m.Teams, func(t model.Team) bool { return t.Name == p.Team }); at >= 0 && p.Presence == model.Playing {
-			p.Result = outcome(m.Teams[at].Score == m.Teams[0].Score, shared)
+			p.Result = TeamResult(m, m.Teams[at])
 		}
 	}
+}
+
+// TeamResult returns how a match ended for one of its teams.
+func TeamResult(m *model.Match, team model.Team) model.Result {
+	if len(m.Teams) < 2 {
+		return model.NoResult
+	}
+	return outcome(team.Score == m.Teams[0].Score, m.Teams[0].Score == m.Teams[1].Score)
 }
 
 // decideFrags lets only those who stayed win.

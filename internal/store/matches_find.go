@@ -115,9 +115,9 @@ type Meetings struct {
 	Void, Vouched, Ranked bool
 	Evidence              model.Evidence
 	SameTeam              bool
-	// Result is the first account's.
-	Result  model.Result
-	Matches int64
+	// FirstResult and SecondResult are the two accounts'.
+	FirstResult, SecondResult model.Result
+	Matches                   int64
 }
 
 // TeamMeetings counts the team games that both accounts played to the end. Its time grows with
@@ -125,10 +125,11 @@ type Meetings struct {
 func (q Queries) TeamMeetings(ctx context.Context, first, second int64) ([]Meetings, error) {
 	join, byAccount := q.dialect.orderedJoin(), q.dialect.useIndex("match_players_account")
 	var meetings []Meetings
-	err := q.db(ctx).Raw(`SELECT m.void, m.vouched, s.ranked, m.evidence, a.team = b.team AS same_team, a.result, COUNT(*) AS matches
+	err := q.db(ctx).Raw(`SELECT m.void, m.vouched, s.ranked, m.evidence, a.team = b.team AS same_team,
+		a.result AS first_result, b.result AS second_result, COUNT(*) AS matches
 		FROM match_players a`+byAccount+join+`match_players b`+byAccount+` ON b.match_id = a.match_id AND b.account_id = ?`+
 		join+`matches m ON m.id = a.match_id`+join+`servers s ON s.id = m.server_id
 		WHERE a.account_id = ? AND m.teams <> '[]' AND a.result <> 0 AND b.result <> 0
-		GROUP BY 1, 2, 3, 4, 5, 6`, second, first).Scan(&meetings).Error
+		GROUP BY 1, 2, 3, 4, 5, 6, 7`, second, first).Scan(&meetings).Error
 	return meetings, failed(err)
 }

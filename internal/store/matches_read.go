@@ -106,7 +106,7 @@ func (q Queries) CardsChanged(ctx context.Context, after, upTo int64) ([]model.S
 		return nil, err
 	}
 	err := collect("SELECT account_id, clan_id FROM match_players WHERE match_id", model.PlayerCard, model.ClanCard)
-	return SortKeys(keys), err
+	return keys, err
 }
 
 // ServerHasMatches reports whether any match of the server is stored.

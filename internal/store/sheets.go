@@ -16,6 +16,9 @@ const (
 	shelfShift = 62
 )
 
+// idsAtOnce stays below the length at which MariaDB turns a list into a slower join.
+const idsAtOnce = 900
+
 func (s Shelf) rowID(key model.SheetKey) int64 {
 	return int64(s)<<shelfShift | int64(key.Kind)<<kindShift | key.ID
 }
@@ -26,36 +29,47 @@ func sheetKey(rowID int64) model.SheetKey {
 
 // LoadSheets reads those of keys that sheets does not hold yet. A subject without a stored sheet is left out.
 func (q Queries) LoadSheets(ctx context.Context, shelf Shelf, sheets model.Sheets, keys []model.SheetKey) error {
-	ids := make([]int64, 0, len(keys))
-	for _, key := range keys {
-		if sheets[key] == nil {
+	missing := slices.DeleteFunc(slices.Clone(keys), func(key model.SheetKey) bool { return sheets[key] != nil })
+	return q.eachSheetOf(ctx, shelf, missing, func(key model.SheetKey, body []byte) error {
+		sheets[key] = key.Kind.Blank()
+		return decodeSheet(body, sheets[key])
+	})
+}
+
+// EachCard visits the cards of all players, clans, maps and servers. A card is valid only during its visit.
+func (q Queries) EachCard(ctx context.Context, shelf Shelf, visit func(model.SheetKey, *model.Card)) error {
+	where := fmt.Sprintf("id >= %d AND id < %d", shelf.rowID(model.PlayerCard.Of(0)), shelf.rowID((model.ServerCard + 1).Of(0)))
+	return q.eachSheet(ctx, where, asCard(visit))
+}
+
+// EachCardOf is [Queries.EachCard] for some keys of cards. It sorts keys.
+func (q Queries) EachCardOf(ctx context.Context, shelf Shelf, keys []model.SheetKey, visit func(model.SheetKey, *model.Card)) error {
+	return q.eachSheetOf(ctx, shelf, keys, asCard(visit))
+}
+
+func asCard(visit func(model.SheetKey, *model.Card)) func(model.SheetKey, []byte) error {
+	var card model.Card
+	return func(key model.SheetKey, body []byte) error {
+		if err := decodeSheet(body, &card); err != nil {
+			return err
+		}
+		visit(key, &card)
+		return nil
+	}
+}
+
+func (q Queries) eachSheetOf(ctx context.Context, shelf Shelf, keys []model.SheetKey, visit func(model.SheetKey, []byte) error) error {
+	var ids []int64
+	for chunk := range slices.Chunk(SortKeys(keys), idsAtOnce) {
+		ids = ids[:0]
+		for _, key := range chunk {
 			ids = append(ids, shelf.rowID(key))
 		}
-	}
-	slices.Sort(ids)
-	for chunk := range slices.Chunk(slices.Compact(ids), 2000) {
-		err := q.eachSheet(ctx, "id"+in(chunk), func(key model.SheetKey, body []byte) error {
-			sheets[key] = key.Kind.Blank()
-			return decodeSheet(body, sheets[key])
-		})
-		if err != nil {
+		if err := q.eachSheet(ctx, "id"+in(ids), visit); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// EachCard visits all cards of one kind, by rising id. The card is valid only during the visit.
-func (q Queries) EachCard(ctx context.Context, shelf Shelf, kind model.SheetKind, visit func(id int64, card *model.Card)) error {
-	var card model.Card
-	where := fmt.Sprintf("id >= %d AND id < %d ORDER BY id", shelf.rowID(kind.Of(0)), shelf.rowID((kind + 1).Of(0)))
-	return q.eachSheet(ctx, where, func(key model.SheetKey, body []byte) error {
-		if err := decodeSheet(body, &card); err != nil {
-			return err
-		}
-		visit(key.ID, &card)
-		return nil
-	})
 }
 
 func (q Queries) eachSheet(ctx context.Context, where string, visit func(model.SheetKey, []byte) error) error {

@@ -1,0 +1,30 @@
+package league
+
+import (
+	"context"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Log returns a page of the public log, newest first.
+func (l *League) Log(ctx context.Context, query model.LogQuery) (model.Page[model.LogEntry], error) {
+	return answer(ctx, l, func(r *reading) (page model.Page[model.LogEntry], err error) {
+		filter := model.LogFilter{Kind: query.Kind, Paging: query.Paging}
+		if query.Player != "" {
+			if filter.AccountID, err = r.playerID(query.Player); err != nil {
+				return page, err
+			}
+		}
+		if query.Clan != "" {
+			if filter.ClanID, err = r.clanID(query.Clan); err != nil {
+				return page, err
+			}
+		}
+		return r.q.LogPage(ctx, filter)
+	})
+}
+
+// LogEntry returns one entry of the public log.
+func (l *League) LogEntry(ctx context.Context, id int64) (model.LogEntry, error) {
+	return l.store.LogEntry(ctx, id)
+}

@@ -1,0 +1,108 @@
+package league
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// tier is added to a value to put it ahead of any time, rating or count without it.
+const tier = 1e12
+
+// place is a position in a list that is ordered by falling value, and then by rising id.
+type place struct {
+	value float64
+	id    int64
+	// rank is shared by equal values: 1, 2, 2, 4.
+	rank int
+}
+
+func (p place) before(other place) bool {
+	return p.value > other.value || p.value == other.value && p.id < other.id
+}
+
+func placeID(p place) int64 { return p.id }
+
+// ranking picks one page out of values that are offered in any order, in one pass. A deep page
+// costs no more than the first.
+type ranking struct {
+	// after is the place that the page follows.
+	after place
+	size  int
+
+	// best holds the page so far, and one more to show that another follows.
+	best []place
+	// Of all values offered, passed are not behind after, and above are higher than it.
+	total, passed, above int
+}
+
+// top returns the ranking of a first page.
+func top(size int) *ranking { return &ranking{after: place{value: math.Inf(1)}, size: size} }
+
+func newRanking(p model.Paging) (*ranking, error) {
+	r := top(p.Size())
+	if p.Cursor == "" {
+		return r, nil
+	}
+	valueText, idText, _ := strings.Cut(p.Cursor, "_")
+	value, valueErr := strconv.ParseFloat(valueText, 64)
+	id, idErr := strconv.ParseInt(idText, 10, 64)
+	if valueErr != nil || idErr != nil || math.IsNaN(value) {
+		return nil, model.ErrCursor
+	}
+	r.after = place{value: value, id: id}
+	return r, nil
+}
+
+// startAt makes the page begin with a row.
+func (r *ranking) startAt(id int64, value float64) { r.after = place{value: value, id: id - 1} }
+
+func (r *ranking) offer(id int64, value float64) {
+	r.total++
+	p := place{value: value, id: id}
+	switch {
+	case len(r.best) > r.size && !p.before(r.best[r.size]):
+	case !r.after.before(p):
+		r.passed++
+		if value > r.after.value {
+			r.above++
+		}
+	default:
+		at := len(r.best)
+		for at > 0 && p.before(r.best[at-1]) {
+			at--
+		}
+		r.best = first(slices.Insert(r.best, at, p), r.size+1)
+	}
+}
+
+func (r *ranking) page() model.Page[place] {
+	page := model.Page[place]{Items: first(r.best, r.size)}
+	last := place{value: r.after.value, rank: r.above + 1}
+	for i := range page.Items {
+		p := &page.Items[i]
+		if p.rank = last.rank; p.value != last.value {
+			p.rank = r.passed + i + 1
+		}
+		last = *p
+	}
+	if len(r.best) > r.size {
+		page.Next = strconv.FormatFloat(last.value, 'f', -1, 64) + "_" + strconv.FormatInt(last.id, 10)
+	}
+	return page
+}
+
+// fill makes the rows of a page of places.
+func fill[T any](page model.Page[place], row func(place) T) model.Page[T] {
+	return model.Page[T]{Items: collect(page.Items, row), Next: page.Next}
+}
+
+func checkMode(mode model.Mode) error {
+	if mode != model.AnyMode && !mode.Valid() {
+		return model.Errorf(model.Invalid, "mode must be from 0 to %d", model.ModeCount-1)
+	}
+	return nil
+}

@@ -1,0 +1,61 @@
+package league
+
+import (
+	"context"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Servers returns a page of all servers: the listed ones, busiest first, then the others that are
+// online, then the rest by when they were last seen.
+func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[model.ServerRow], error) {
+	return answer(ctx, l, func(r *reading) (model.Page[model.ServerRow], error) {
+		ranking, err := newRanking(paging)
+		if err != nil {
+			return model.Page[model.ServerRow]{}, err
+		}
+		for id, s := range r.servers {
+			switch {
+			case s.Listed():
+				ranking.offer(id, 2*tier+float64(clients(s)))
+			case s.Online():
+				ranking.offer(id, tier+float64(clients(s)))
+			default:
+				ranking.offer(id, float64(max(s.SeenAt.Unix(), 0)))
+			}
+		}
+		return fill(ranking.page(), func(p place) model.ServerRow { return r.serverRow(r.servers[p.id]) }), nil
+	})
+}
+
+func clients(s *model.Server) int {
+	if s.Live == nil {
+		return 0
+	}
+	return s.Live.Clients
+}
+
+func (r *reading) serverRow(s *model.Server) model.ServerRow {
+	week := r.boards.card(model.ServerCard.Of(s.ID)).Sum(model.AnyMode, model.Week.Start(r.boards.today))
+	return model.ServerRow{Server: *s, MatchesThisWeek: week.Matches}
+}
+
+// Server returns a server's profile.
+func (l *League) Server(ctx context.Context, id int64) (model.ServerProfile, error) {
+	return answer(ctx, l, func(r *reading) (model.ServerProfile, error) {
+		server, err := r.server(id)
+		if err != nil {
+			return model.ServerProfile{}, err
+		}
+		v, accounts, err := r.venue(ctx, model.ServerVenue.Of(id))
+		if err != nil {
+			return model.ServerProfile{}, err
+		}
+		maps := most(v.Maps, leadersShown, func(c model.Count) int64 { return c.Matches })
+		return model.ServerProfile{
+			ServerRow: r.serverRow(server),
+			VenueView: r.venueView(r.boards.card(model.ServerCard.Of(id)), v, accounts, tallyMatches),
+			Maps:      collect(maps, func(c model.Count) model.MapCount { return model.MapCount{Map: r.maps.at(c.ID), Matches: c.Matches} }),
+		}, nil
+	})
+}

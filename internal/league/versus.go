@@ -1,0 +1,92 @@
+package league
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/stats"
+)
+
+// Versus compares two players, who need never have met.
+func (l *League) Versus(ctx context.Context, nameA, nameB string) (model.Versus, error) {
+	return answer(ctx, l, func(r *reading) (v model.Versus, err error) {
+		if v.A, err = r.profile(ctx, nameA); err != nil {
+			return v, err
+		}
+		if v.B, err = r.profile(ctx, nameB); err != nil {
+			return v, err
+		}
+		if v.A.Account.ID == v.B.Account.ID {
+			return v, nil
+		}
+		if err := r.addDuels(ctx, &v); err != nil {
+			return v, err
+		}
+		err = r.addTeamGames(ctx, &v)
+		return v, err
+	})
+}
+
+func (r *reading) addDuels(ctx context.Context, v *model.Versus) error {
+	a, b := v.A.Account.ID, v.B.Account.ID
+	if err := r.load(ctx, model.PairKey(a, b)); err != nil {
+		return err
+	}
+	duels := model.SheetAt[*model.Duels](r.sheets, model.PairKey(a, b))
+	if a > b {
+		turn(duels)
+	}
+	v.DuelsA, v.DuelsB, v.Form = duels.Low, duels.High, duels.Form
+	v.Duels = model.Record{Wins: duels.Low.Wins, Draws: duels.Low.Draws, Losses: duels.Low.Losses}
+	v.Maps = collect(most(duels.Maps, mapsShown, model.Rival.Games), func(m model.Rival) model.MapRecord {
+		return model.MapRecord{Map: r.maps.at(m.ID), Record: m.Record}
+	})
+
+	cardA, cardB, now := r.playerCard(a), r.playerCard(b), r.now.Unix()
+	for _, ladder := range playedLadders(cardA, cardB) {
+		row := model.VersusLadder{
+			Ladder: ladder, WinChance: rating.WinChance(rating.Current(cardA, ladder, now), rating.Current(cardB, ladder, now)),
+		}
+		if at := slices.IndexFunc(duels.Ladders, func(l model.Rival) bool { return l.ID == int64(ladder) }); at >= 0 {
+			row.Record = duels.Ladders[at].Record
+		}
+		v.Ladders = append(v.Ladders, row)
+	}
+	return nil
+}
+
+// turn shows duels from the other player's side.
+func turn(d *model.Duels) {
+	d.Low, d.High = d.High, d.Low
+	for _, records := range [][]model.Rival{d.Ladders, d.Maps} {
+		for i := range records {
+			records[i].Wins, records[i].Losses = records[i].Losses, records[i].Wins
+		}
+	}
+	for i := range d.Form {
+		d.Form[i].Result = [...]model.Result{model.Win: model.Loss, model.Draw: model.Draw, model.Loss: model.Win}[d.Form[i].Result]
+	}
+}
+
+func (r *reading) addTeamGames(ctx context.Context, v *model.Versus) error {
+	ids := r.fewestMatchesFirst([]int64{v.A.Account.ID, v.B.Account.ID})
+	meetings, err := r.q.TeamMeetings(ctx, ids[0], ids[1])
+	for _, m := range meetings {
+		if stats.Exclusion(&model.Match{Void: m.Void, Vouched: m.Vouched, Evidence: m.Evidence}, m.Ranked) != model.Rated {
+			continue
+		}
+		record, result := &v.Against, m.FirstResult
+		if m.SameTeam {
+			record = &v.With
+		}
+		if ids[0] != v.A.Account.ID {
+			result = m.SecondResult
+		}
+		for range m.Matches {
+			record.Add(result)
+		}
+	}
+	return err
+}
