@@ -54,6 +54,8 @@ func (k *lazyKey) get() auth.PublicKey {
 type Admin struct {
 	Name string
 	Key  auth.PublicKey
+
+	domainHash string
 }
 
 // Directory mirrors the accounts in memory, and so goes on answering while the database is down.
@@ -174,15 +176,17 @@ func (d *Directory) Lookup(name string) (Entry, bool) {
 }
 
 // Admin returns the admin whose private domain that is. A banned account is no admin.
-func (d *Directory) Admin(domain string) (Admin, bool) {
+func (d *Directory) Admin(domain string) (Admin, bool) { return d.adminByHash(hashSecret(domain)) }
+
+func (d *Directory) adminByHash(domainHash string) (Admin, bool) {
 	d.mu.RLock()
-	stored, ok := d.admins[hashSecret(domain)]
+	stored, ok := d.admins[domainHash]
 	d.mu.RUnlock()
 	if e, _ := d.Lookup(stored.Name); !ok || e.Banned {
 		return Admin{}, false
 	}
 	key, err := auth.ParsePublicKey(stored.PublicKey)
-	return Admin{Name: stored.Name, Key: key}, err == nil
+	return Admin{Name: stored.Name, Key: key, domainHash: domainHash}, err == nil
 }
 
 // Banned returns the set of banned accounts' ids. The caller must not change it.

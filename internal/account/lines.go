@@ -53,6 +53,14 @@ func word(text string) string {
 	return quote(text)
 }
 
+// shellWord is word for a POSIX shell.
+func shellWord(text string) string {
+	if isPlain(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
 // isPlain reports whether text means itself both to CubeScript and to a shell.
 func isPlain(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-_.", r) })

@@ -12,9 +12,9 @@ const (
 	MaxTagLen  = 16
 )
 
-// forbidden are the characters that would end or escape a quoted CubeScript word, or
+// notInNames are the characters that would end or escape a quoted CubeScript word, or
 // that mods pass to printf. Without them, every name is safe between double quotes.
-const forbidden = `%"^;`
+const notInNames = `%"^;`
 
 // lookAlikes maps characters that the game's font draws alike to one of them. The bar is
 // left apart from the letter l on purpose: in a tag such as |RB| it is punctuation.
@@ -28,7 +28,7 @@ func ParseTag(text string) (model.Name, error) { return parseName("tag", text, M
 
 func parseName(what, text string, maxLen int) (model.Name, error) {
 	switch {
-	case strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(forbidden, r) }):
+	case strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(notInNames, r) }):
 		return model.Name{}, invalid(`a %s takes plain ASCII letters, digits and punctuation, but no space, %%, ", ^ or ;`, what)
 	case text == "" || len(text) > maxLen:
 		return model.Name{}, invalid("a %s has 1 to %d characters", what, maxLen)
@@ -44,5 +44,3 @@ func parseName(what, text string, maxLen int) (model.Name, error) {
 func isAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
-
-func invalid(format string, args ...any) error { return model.Errorf(model.Invalid, format, args...) }

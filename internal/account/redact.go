@@ -36,6 +36,15 @@ func Redact(text string) string {
 	return hideIf(text, maybeIPv6, isIPv6)
 }
 
+// public is Redact, cut to a length. Cutting comes second, or it could leave a secret too short to know.
+func public(text string, maxLen int) string {
+	text = strings.TrimSpace(Redact(text))
+	if runes := []rune(text); len(runes) > maxLen {
+		return string(runes[:maxLen-3]) + "..."
+	}
+	return text
+}
+
 func printable(r rune) rune {
 	switch {
 	case unicode.IsSpace(r):

@@ -21,13 +21,6 @@ func (q Queries) ClaimsLike(ctx context.Context, name model.Name, now time.Time)
 	return claims, failed(err)
 }
 
-// Claims returns all unexpired claims.
-func (q Queries) Claims(ctx context.Context, now time.Time) ([]Claim, error) {
-	var claims []Claim
-	err := q.db(ctx).Table("claims").Where("expires_at > ?", now.Unix()).Find(&claims).Error
-	return claims, failed(err)
-}
-
 // SetClaim prepares a name for a while, in place of any earlier claim on it. It also clears expired claims.
 func (tx *Tx) SetClaim(ctx context.Context, name model.Name, codeHash string, now time.Time, life time.Duration) error {
 	if err := tx.db(ctx).Exec("DELETE FROM claims WHERE name_key = ? OR expires_at <= ?", name.Key, now.Unix()).Error; err != nil {
