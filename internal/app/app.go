@@ -98,7 +98,8 @@ var password = regexp.MustCompile(`(://[^:/\s]*:).*(@)|(\w:)\S*(@tcp\()`)
 
 // oneLine words err for the terminal: on one line, with no password in it.
 func oneLine(err error) string {
-	return password.ReplaceAllString(strings.ReplaceAll(err.Error(), "\n", "; "), "$1$3***$2$4")
+	// The mask is the word that advice about URLs has in that place, so advice passes unchanged.
+	return password.ReplaceAllString(strings.ReplaceAll(err.Error(), "\n", "; "), "${1}${3}PASSWORD${2}${4}")
 }
 
 // release is set by the linker in builds that have no version control at hand.

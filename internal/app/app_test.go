@@ -20,11 +20,23 @@ func runBriefly(t *testing.T, args ...string) (status int, stdout, stderr string
 	for _, name := range []string{"MASTER_ADDR", "LOBBY_ADDR", "HTTP_ADDR", "GAUTH_MASTER"} {
 		t.Setenv("SAUERWORLD_"+name, testenv.FreeAddr(t))
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
+	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var out, errOut strings.Builder
+	out := cancelOnWrite{cancel: cancel}
+	var errOut strings.Builder
 	status = run(ctx, args, &out, &errOut)
-	return status, out.String(), errOut.String()
+	return status, out.text.String(), errOut.String()
+}
+
+// cancelOnWrite stops a server that has started against expectation, at its banner.
+type cancelOnWrite struct {
+	cancel context.CancelFunc
+	text   strings.Builder
+}
+
+func (w *cancelOnWrite) Write(p []byte) (int, error) {
+	w.cancel()
+	return w.text.Write(p)
 }
 
 func TestHelpAndVersionOpenNothing(t *testing.T) {
@@ -107,9 +119,9 @@ func TestAMistakeGetsOneLineOfAdvice(t *testing.T) {
 
 func TestOneLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"open mysql://u:p@h/db: no":      "open mysql://u:***@h/db: no",
-		"open mysql://u:a b@c/d@h/db":    "open mysql://u:***@h/db",
-		"open u:p@ss@tcp(h:3306)/db":     "open u:***@tcp(h:3306)/db",
+		"open mysql://u:p@h/db: no":      "open mysql://u:PASSWORD@h/db: no",
+		"open mysql://u:a b@c/d@h/db":    "open mysql://u:PASSWORD@h/db",
+		"open u:p@ss@tcp(h:3306)/db":     "open u:PASSWORD@tcp(h:3306)/db",
 		"first\nsecond":                  "first; second",
 		"line 3: no account named a@b":   "line 3: no account named a@b",
 		"see http://127.0.0.1:8080/join": "see http://127.0.0.1:8080/join",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -14,7 +15,8 @@ type database struct {
 
 // services is an open database and the layers on it that roles and commands share.
 type services struct {
-	store *store.Store
+	store    *store.Store
+	accounts *account.Directory
 }
 
 // with opens the database, calls use and closes the database again. None of
@@ -25,11 +27,16 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 		return err
 	}
 	defer func() { err = errors.Join(err, st.Close()) }()
-	s := &services{store: st}
+	s := &services{store: st, accounts: account.NewDirectory(st, con.log)}
+	if err := s.accounts.Refresh(ctx); err != nil {
+		return err
+	}
 	return use(s)
 }
 
 // addServices runs the services' background work, which outlasts the roles.
 func (n *node) addServices() {
+	n.addTask("accounts", n.accounts.Run)
+	gauge(n, "accounts", "Accounts known to this node.", n.accounts.Len)
 	counter(n, "database_queries_total", "Read queries sent to the database.", n.store.QueryCount)
 }

@@ -19,8 +19,9 @@ type MariaDB struct {
 	Addr string
 	URL  string // the --db value of its one database
 
-	tb   testing.TB
-	args []string
+	tb           testing.TB
+	installation installation
+	args         []string
 }
 
 // StartMariaDB starts a server on loopback and returns when it takes queries.
@@ -46,22 +47,25 @@ func StartGalera(tb testing.TB, size int) []*MariaDB {
 		peers[i] = loopback(ports[i])
 	}
 
-	installed := installMariaDB(tb)
-	members := make([]*MariaDB, size)
-	for i := range members {
-		m := newMariaDB(tb, installed)
-		m.args = append(m.args,
+	member := func(i int, from installation, more ...string) *MariaDB {
+		m := newMariaDB(tb, from)
+		m.start(append(more,
 			"--wsrep-on", "--wsrep-provider="+provider, "--binlog-format=ROW", "--innodb-autoinc-lock-mode=2",
 			"--wsrep-cluster-address=gcomm://"+strings.Join(peers, ","), "--wsrep-node-address="+peers[i],
-			"--wsrep-sst-method=skip", // all begin as copies of one installation
-			fmt.Sprintf("--wsrep-provider-options=gmcast.listen_addr=tcp://%s;ist.recv_addr=%s;gcache.size=64M", peers[i], loopback(ports[i]+1)),
-		)
-		if i == 0 {
-			m.start("--wsrep-new-cluster")
-		} else {
-			m.start()
-		}
-		members[i] = m
+			"--wsrep-sst-method=skip",
+			fmt.Sprintf("--wsrep-provider-options=gmcast.listen_addr=tcp://%s;ist.recv_addr=%s;gcache.size=16M", peers[i], loopback(ports[i]+1)),
+		)...)
+		return m
+	}
+
+	// Members that begin as copies of one that was stopped cleanly need no full state transfer.
+	seed := member(0, installMariaDB(tb), "--wsrep-new-cluster")
+	if err := seed.Terminate(); err != nil {
+		tb.Fatal(err)
+	}
+	members := []*MariaDB{member(0, seed.installation, "--wsrep-new-cluster")}
+	for i := 1; i < size; i++ {
+		members = append(members, member(i, seed.installation))
 	}
 	for _, m := range members {
 		m.await("SELECT variable_value = ? FROM information_schema.global_status WHERE variable_name = 'wsrep_cluster_size'", size)
@@ -109,6 +113,8 @@ func newMariaDB(tb testing.TB, from installation) *MariaDB {
 		Addr: loopback(port),
 		URL:  "mysql://sauerworld:" + from.password + "@" + loopback(port) + "/sauerworld",
 		tb:   tb,
+
+		installation: installation{dir, from.password},
 		// The socket's path is relative, since a long one does not fit its address.
 		args: append(mariaDBFlags(dir), "--bind-address=127.0.0.1", fmt.Sprint("--port=", port), "--socket=mariadb.sock", "--skip-name-resolve"),
 	}
