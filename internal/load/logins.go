@@ -1,0 +1,41 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/sauerworld/sauerworld/master/client"
+)
+
+// Logins has each of some links keep depth logins going, for accounts drawn at
+// random. A depth of one is players joining; more is an intermission's batch.
+func Logins(links, depth int) Scenario {
+	name, title := "logins", fmt.Sprintf("logins, %d links", links)
+	if depth > 1 {
+		name, title = "batched-logins", fmt.Sprintf("%s, %d at a time", title, depth)
+	}
+	return Scenario{name, func(ctx context.Context, s *session) ([]Result, error) {
+		workers, stop := s.loginWorkers(ctx, links, depth)
+		defer stop()
+		return s.measure(ctx, work{title, PerCPUSecond, workers})
+	}}
+}
+
+func (s *session) loginWorkers(ctx context.Context, links, depth int) (workers []request, stop func()) {
+	accounts() // derive the keys before the clock starts
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	for range links {
+		link := client.New(client.Config{Addr: s.Addr.String()})
+		running.Go(func() { _ = link.Run(ctx) })
+		for range depth {
+			workers = append(workers, func(ctx context.Context) []error {
+				_, err := login(ctx, link, rand.N(Accounts))
+				return []error{err}
+			})
+		}
+	}
+	return workers, func() { cancel(); running.Wait() }
+}
