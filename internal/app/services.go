@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -17,6 +18,7 @@ type database struct {
 type services struct {
 	store    *store.Store
 	accounts *account.Directory
+	stats    *stats.Service
 }
 
 // with opens the database, calls use and closes the database again. None of
@@ -27,7 +29,7 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 		return err
 	}
 	defer func() { err = errors.Join(err, st.Close()) }()
-	s := &services{store: st, accounts: account.NewDirectory(st, con.log)}
+	s := &services{store: st, accounts: account.NewDirectory(st, con.log), stats: stats.New(st, con.log)}
 	if err := s.accounts.Refresh(ctx); err != nil {
 		return err
 	}
@@ -37,6 +39,11 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 // addServices runs the services' background work, which outlasts the roles.
 func (n *node) addServices() {
 	n.addTask("accounts", n.accounts.Run)
+	n.addTask("stats", n.stats.Run)
+
+	counter(n, "matches_total", "Matches stored by this node.", func() int64 { return n.stats.Stats().Matches })
+	counter(n, "match_rows_total", "Players' rows in those matches.", func() int64 { return n.stats.Stats().Rows })
+	counter(n, "match_commits_total", "Commits that those matches shared.", func() int64 { return n.stats.Stats().Commits })
 	gauge(n, "accounts", "Accounts known to this node.", n.accounts.Len)
 	counter(n, "database_queries_total", "Read queries sent to the database.", n.store.QueryCount)
 }

@@ -52,7 +52,7 @@ func StartGalera(tb testing.TB, size int) []*MariaDB {
 		m.start(append(more,
 			"--wsrep-on", "--wsrep-provider="+provider, "--binlog-format=ROW", "--innodb-autoinc-lock-mode=2",
 			"--wsrep-cluster-address=gcomm://"+strings.Join(peers, ","), "--wsrep-node-address="+peers[i],
-			"--wsrep-sst-method=skip",
+			"--wsrep-sst-receive-address="+FreeAddr(tb),
 			fmt.Sprintf("--wsrep-provider-options=gmcast.listen_addr=tcp://%s;ist.recv_addr=%s;gcache.size=16M", peers[i], loopback(ports[i]+1)),
 		)...)
 		return m
