@@ -16,6 +16,7 @@ type Server struct {
 	// Name is the description without colour codes. The store puts the address in place of an empty one.
 	Name string
 	// Lobby is set for our own lobbies, which are listed without a canary and cannot report.
+	// It is as of SeenAt, since a game server may later take the port.
 	Lobby bool
 	// Ranked is set if the server's matches count. Only the store changes it.
 	Ranked bool
@@ -145,11 +146,12 @@ func (s Server) Host(publicHost string) string {
 func (s *Server) Merge(other Server) {
 	advance(&s.AddedAt, other.AddedAt)
 	advance(&s.RegisteredAt, other.RegisteredAt)
-	advance(&s.SeenAt, other.SeenAt)
 	advance(&s.LostAt, other.LostAt)
 	advance(&s.AuthAt, other.AuthAt)
 	advance(&s.ReportAt, other.ReportAt)
-	s.Lobby = s.Lobby || other.Lobby
+	if advance(&s.SeenAt, other.SeenAt) || s.SeenAt.Equal(other.SeenAt) && other.Lobby {
+		s.Lobby = other.Lobby
+	}
 	if advance(&s.LiveAt, other.LiveAt) {
 		s.Live, s.Name = other.Live, other.Name
 	}

@@ -1,0 +1,205 @@
+package master
+
+import (
+	"slices"
+	"time"
+
+	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/master/wire"
+)
+
+// A request is one pair of a reqauth line.
+type request struct {
+	id uint32
+	// account is the name as the directory has it, or empty if the request is refused.
+	account string
+}
+
+// A challenge waits on its link for one answer.
+type challenge struct {
+	secret  auth.Challenge
+	account string
+	expires time.Time
+}
+
+// reqAuth queues requests for [link.challenge], which is cheaper for many at once.
+func (l *link) reqAuth(b *batch, rest string) {
+	m := l.master
+	for pair, err := range wire.Pairs(rest) {
+		if err != nil {
+			continue // Without an id there is no way to refuse it.
+		}
+		l.logins.forget(pair.ID)
+		req := request{id: pair.ID}
+		entry, known := m.cfg.Accounts.Lookup(pair.Value)
+		if !known {
+			l.server.Heard(pair.Value, b.now)
+		} else if !m.limits.logins.Allow(l.peer, b.now) {
+			m.counters.refusals.Add(1)
+		} else if key, ok := entry.Key(); ok {
+			req.account, b.keys = entry.Name, append(b.keys, key)
+		}
+		b.requests = append(b.requests, req)
+	}
+}
+
+// challenge answers the queued requests.
+func (l *link) challenge(b *batch) {
+	if len(b.requests) == 0 {
+		return
+	}
+	b.challenges = auth.AppendChallenges(b.challenges[:0], b.keys...)
+	defer clear(b.challenges)
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.asked = true
+	made := b.challenges
+	for _, req := range b.requests {
+		delete(l.challenges, req.id)
+		if req.account == "" {
+			b.out = l.failAuth(b.out, req.id)
+			continue
+		}
+		if len(l.challenges) >= maxChallenges {
+			oldest := l.oldestChallenge()
+			delete(l.challenges, oldest)
+			l.master.counters.refusals.Add(1)
+			b.out = l.failAuth(b.out, oldest)
+		}
+		l.keep(req.id, challenge{secret: made[0], account: req.account, expires: b.now.Add(challengeLife)})
+		b.out = wire.AppendChalAuth(b.out, req.id, made[0].Text())
+		made = made[1:]
+		b.now = b.now.Add(time.Nanosecond) // So that no two are equally old.
+	}
+	b.requests, b.keys = b.requests[:0], b.keys[:0]
+}
+
+// keep holds c until its answer or its expiry. The caller holds mu.
+func (l *link) keep(id uint32, c challenge) {
+	if l.challenges == nil {
+		l.challenges = make(map[uint32]challenge)
+	}
+	l.challenges[id] = c
+	if l.expiry == nil {
+		l.expiry = time.AfterFunc(time.Until(c.expires), l.expire)
+	}
+}
+
+// oldestChallenge returns the id of the first to expire. The caller holds mu.
+func (l *link) oldestChallenge() (oldest uint32) {
+	var first time.Time
+	for id, c := range l.challenges {
+		if first.IsZero() || c.expires.Before(first) {
+			oldest, first = id, c.expires
+		}
+	}
+	return oldest
+}
+
+// expire fails the challenges that have gone unanswered, and waits for the next to do so.
+func (l *link) expire() {
+	defer l.master.survive(l.conn)
+	if out := l.takeExpired(time.Now()); len(out) > 0 {
+		l.send(out)
+	}
+}
+
+func (l *link) takeExpired(now time.Time) (out []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var expired []uint32
+	for id, c := range l.challenges {
+		if !c.expires.After(now) {
+			expired = append(expired, id)
+		}
+	}
+	slices.Sort(expired)
+	for _, id := range expired {
+		delete(l.challenges, id)
+		out = l.failAuth(out, id)
+	}
+	if len(l.challenges) == 0 {
+		l.challenges, l.expiry = nil, nil // A map never shrinks, and most links are idle most of the time.
+	} else {
+		l.expiry.Reset(l.challenges[l.oldestChallenge()].expires.Sub(now))
+	}
+	return out
+}
+
+func (l *link) dropChallenges() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.challenges = nil
+	if l.expiry != nil {
+		l.expiry.Stop()
+	}
+}
+
+func (l *link) confAuth(b *batch, rest string) {
+	safe, confirmed := !l.server.Unsafe(), false
+	for pair, err := range wire.Pairs(rest) {
+		if err != nil {
+			continue
+		}
+		c := l.takeChallenge(pair.ID)
+		// The account may have been banned, or its key reset, since the challenge.
+		entry, _ := l.master.cfg.Accounts.Lookup(c.account)
+		if _, usable := entry.Key(); !safe || !usable || !c.secret.Verify(pair.Value) {
+			b.out = l.failAuth(b.out, pair.ID)
+			continue
+		}
+		confirmed = true
+		l.logins.remember(pair.ID, entry.ID)
+		l.master.counters.logins.Add(1)
+		b.out = wire.AppendSuccAuth(b.out, pair.ID)
+	}
+	if confirmed {
+		l.server.LoggedIn(b.now)
+	}
+}
+
+// takeChallenge returns the challenge with that id, once, or else one that no answer passes.
+func (l *link) takeChallenge(id uint32) challenge {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	c := l.challenges[id]
+	delete(l.challenges, id)
+	return c
+}
+
+func (l *link) failAuth(out []byte, id uint32) []byte {
+	l.master.counters.failedLogins.Add(1)
+	return wire.AppendFailAuth(out, id)
+}
+
+// logins maps a link's confirmed request ids to their accounts. It holds two
+// generations, and drops the older when the newer is full.
+type logins struct{ newer, older map[uint32]int64 }
+
+func (ls *logins) remember(id uint32, accountID int64) {
+	if len(ls.newer) >= keptLogins {
+		clear(ls.older)
+		ls.newer, ls.older = ls.older, ls.newer
+	}
+	if ls.newer == nil {
+		ls.newer = make(map[uint32]int64)
+	}
+	ls.newer[id] = accountID
+}
+
+func (ls *logins) forget(id uint32) {
+	delete(ls.newer, id)
+	delete(ls.older, id)
+}
+
+// account returns the account that id was confirmed for. A login that is in use stays among the newest.
+func (ls *logins) account(id uint32) (accountID int64, ok bool) {
+	if accountID, ok = ls.newer[id]; ok {
+		return accountID, true
+	}
+	if accountID, ok = ls.older[id]; ok {
+		ls.remember(id, accountID)
+	}
+	return accountID, ok
+}

@@ -1,0 +1,269 @@
+package registry
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Limits on servers. Trusted addresses are held only to the first.
+const (
+	maxServers = 50_000
+	// maxOnlinePerAddr is well above the dozen or so that the largest hosts run.
+	maxOnlinePerAddr = 64
+	// maxKnownPerAddr also counts servers that went silent in the last week, and so
+	// bounds the rows that one address can add by moving from port to port.
+	maxKnownPerAddr = 256
+)
+
+var registrationRate = limit.Rate{Every: 5 * time.Second, Burst: 4 * maxOnlinePerAddr}
+
+const (
+	pingTimeout = 5 * time.Second
+	// registerSaveWait is how long succreg waits for the database before it goes without.
+	registerSaveWait = 2 * time.Second
+	// authGrain and reportGrain keep a busy server's row from being written without end.
+	authGrain   = time.Minute
+	reportGrain = 10 * time.Second
+)
+
+// A Link is what the registry knows of one TCP connection: which server is behind it.
+type Link struct {
+	registry *Registry
+	ip       netip.Addr
+
+	// claimed is the server that the link has named in regserv, attempts the
+	// number of its pings under way, and registered whether one was answered.
+	claimed    netip.AddrPort
+	attempts   int
+	registered bool
+	// proven and suspect are the servers whose canary's name came back on this
+	// link, under our domain and under the empty one.
+	proven, suspect netip.AddrPort
+	loggedIn        bool
+}
+
+// Open starts to track a link from ip. The caller must close it.
+func (r *Registry) Open(ip netip.Addr) *Link {
+	l := &Link{registry: r, ip: ip}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s := r.site(ip); s != nil {
+		s.links = append(s.links, l)
+	}
+	return l
+}
+
+// Close forgets the link. Its server stays.
+func (l *Link) Close() {
+	l.registry.mu.Lock()
+	defer l.registry.mu.Unlock()
+	l.registry.leaveSite(l.ip, func(s *site) { s.links = without(s.links, l) })
+}
+
+// Claim notes at once that the link speaks for the server with that game port
+// at its own address. If it succeeds, [Link.Register] must follow.
+func (l *Link) Claim(port uint16) error {
+	r, addr := l.registry, netip.AddrPortFrom(l.ip, port)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case !l.ip.Is4():
+		return model.Errorf(model.Invalid, "the game speaks IPv4 only: reach the master over IPv4")
+	case l.claimed != addr && (l.registered || l.attempts > 0):
+		return model.Errorf(model.Conflict, "this link has registered port %d: use a link for each server", l.claimed.Port())
+	}
+	l.claimed = addr
+	if err := r.roomFor(addr); err != nil {
+		return err
+	}
+	if !r.registrations.Allow(l.ip, time.Now()) {
+		return model.Errorf(model.Limited, "too many registrations from this address: try again in a minute")
+	}
+	l.attempts++
+	return nil
+}
+
+func (r *Registry) roomFor(addr netip.AddrPort) error {
+	known := r.servers[addr]
+	if known != nil && known.Online() {
+		return nil
+	}
+	if r.stats.Online >= maxServers {
+		return model.Errorf(model.Limited, "the master holds its limit of %d servers", maxServers)
+	}
+	s := r.sites[addr.Addr()]
+	if s == nil {
+		return nil
+	}
+	online := 0
+	for _, e := range s.servers {
+		online += count(e.Online())
+	}
+	switch {
+	case online >= maxOnlinePerAddr:
+		return model.Errorf(model.Limited, "too many servers on this address: the limit is %d", maxOnlinePerAddr)
+	case known == nil && len(s.servers) >= maxKnownPerAddr:
+		return model.Errorf(model.Limited, "this address has used %d ports in a week: reuse one of them", maxKnownPerAddr)
+	}
+	return nil
+}
+
+// Register pings the claimed server and, if it answers, takes it in and has the
+// canary check it. It works without the database.
+func (l *Link) Register(ctx context.Context) error {
+	r := l.registry
+	r.mu.Lock()
+	addr := l.claimed
+	r.mu.Unlock()
+
+	ping, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	board, _ := r.cfg.Network.Ping(ping, addr)
+	saved, err := l.admit(board, time.Now())
+	if err != nil {
+		return err
+	}
+	select {
+	case <-saved:
+	case <-ctx.Done():
+	case <-time.After(registerSaveWait):
+	}
+	return nil
+}
+
+// admit ends an attempt to register, whose ping got board, or nil.
+func (l *Link) admit(board *model.Scoreboard, now time.Time) (saved <-chan struct{}, err error) {
+	r := l.registry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	l.attempts--
+	if board == nil {
+		// Not the stock master's words, on which waiter stops registering for good.
+		return nil, model.Errorf(model.Unavailable, "no answer from UDP port %d: open it and port %d in the firewall",
+			l.claimed.Port()+1, l.claimed.Port())
+	}
+	if err := r.roomFor(l.claimed); err != nil {
+		return nil, err
+	}
+	e := r.entry(l.claimed)
+	facts := e.sighting(board, now)
+	facts.RegisteredAt = stamp(now)
+	if e.Live != nil && board.Clients > 0 && board.Clients == e.Live.Clients {
+		facts.LiveAt = time.Time{} // A ping has no players, so the last poll says more.
+	}
+	r.learn(e, facts)
+	e.poll.restart(board, now)
+
+	// A new link may mean new settings. The hourly regserv on an old one does not.
+	e.visit.asked = e.visit.asked || !l.registered || e.Canary.Verdict != model.VerdictPassed
+	if !l.registered && l.loggedIn {
+		r.noteLogin(e, now)
+	}
+	l.registered = true
+	r.saveSoon()
+	return r.saved, nil
+}
+
+// Registered reports whether the link has earned succreg.
+func (l *Link) Registered() bool {
+	l.registry.mu.Lock()
+	defer l.registry.mu.Unlock()
+	return l.registered
+}
+
+// Unsafe reports whether the link may belong to a server that takes us for the
+// official master, and so must get no succauth.
+func (l *Link) Unsafe() bool {
+	r := l.registry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, addr := range [...]netip.AddrPort{l.claimed, l.suspect, l.proven} {
+		if e := r.servers[addr]; e != nil && e.Canary.Verdict == model.VerdictUnsafe {
+			return true
+		}
+	}
+	// A link that names no server could be that of any unsafe one at its address
+	// whose link we do not have. Trusted addresses are spared, as the lobby's
+	// link comes from one and names no server either.
+	s := r.sites[l.ip]
+	if s == nil || l.claimed.IsValid() || l.proven.IsValid() {
+		return false
+	}
+	return slices.ContainsFunc(s.servers, func(e *entry) bool {
+		return e.State() == model.ServerUnsafe && !slices.ContainsFunc(s.links, func(other *Link) bool {
+			return other.claimed == e.Addr || other.suspect == e.Addr
+		})
+	})
+}
+
+// LoggedIn notes a successful auth, which lists a server that the canary cannot join.
+func (l *Link) LoggedIn(now time.Time) {
+	r := l.registry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	l.loggedIn = true
+	addr := l.proven
+	if l.registered {
+		addr = l.claimed
+	}
+	if e := r.servers[addr]; e != nil {
+		r.noteLogin(e, now)
+	}
+}
+
+func (r *Registry) noteLogin(e *entry, now time.Time) {
+	e.poll.expectPlayers(now)
+	if now.Sub(e.AuthAt) >= authGrain || !e.AuthAt.After(e.Canary.VerdictAt) {
+		r.learn(e, model.Server{AuthAt: stamp(now, e.Canary.VerdictAt)})
+	}
+}
+
+// A Reporter is the server behind a link that sends a report.
+type Reporter struct {
+	ID   int64
+	Addr netip.AddrPort
+	// Vouched is set if the link is known to be the server's own, and not a neighbour's.
+	Vouched bool
+}
+
+// Reporting notes that the link has sent a report, and says whose it is. If
+// the server has no id yet, it waits for the database until ctx ends.
+func (l *Link) Reporting(ctx context.Context, now time.Time) (Reporter, error) {
+	for {
+		reporter, saved, err := l.reporting(now)
+		if err != nil || reporter.ID != 0 {
+			return reporter, err
+		}
+		select {
+		case <-saved:
+		case <-ctx.Done():
+			return reporter, model.Errorf(model.Unavailable, "the database is unavailable")
+		}
+	}
+}
+
+func (l *Link) reporting(now time.Time) (_ Reporter, saved <-chan struct{}, err error) {
+	r := l.registry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	e := r.servers[l.claimed]
+	switch {
+	case !l.registered || e == nil:
+		return Reporter{}, nil, model.Errorf(model.Forbidden, "the server has not registered on this link")
+	case e.Lobby:
+		return Reporter{}, nil, model.Errorf(model.Forbidden, "the lobby has no matches")
+	}
+	if now.Sub(e.ReportAt) >= reportGrain {
+		r.learn(e, model.Server{ReportAt: stamp(now)})
+	}
+	return Reporter{ID: e.ID, Addr: e.Addr, Vouched: l.proven == e.Addr || r.cfg.Trust.Contains(l.ip)}, r.saved, nil
+}
+
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(list, func(other T) bool { return other == item })
+}

@@ -1,0 +1,285 @@
+// Package registry keeps a master's view of the game servers: which there are,
+// what they show, what the canary found, and so which of them are listed.
+//
+// The view lives in memory and answers without the database. What a node learns
+// is saved behind it, and what other nodes have learnt is read back, so that all
+// come to the same facts: see [model.Server.Merge].
+//
+// The registry sends datagrams only to a server's own game and info ports.
+package registry
+
+import (
+	"context"
+	"log/slog"
+	"net/netip"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/canary"
+	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+const (
+	// tick is how often the servers are looked over for work that is due.
+	tick = 200 * time.Millisecond
+	// forgetAfter is how long a silent server is still asked whether it is back.
+	forgetAfter = 7 * 24 * time.Hour
+)
+
+// Network reaches game servers, each by its game port.
+type Network interface {
+	// Ping and Scoreboard are those of info.Client.
+	Ping(ctx context.Context, game netip.AddrPort) (*model.Scoreboard, error)
+	Scoreboard(ctx context.Context, game netip.AddrPort) (*model.Scoreboard, error)
+	// Visit is [canary.Visit].
+	Visit(ctx context.Context, game netip.AddrPort, tries ...canary.Try) error
+}
+
+// Config sets up a Registry.
+type Config struct {
+	Store   *store.Store
+	Network Network
+	// Observe stores a finished game of a server that sends no reports.
+	Observe func(ctx context.Context, serverID int64, board *model.Scoreboard) error
+
+	// Node tells this master from the others on the database.
+	Node       string
+	Domain     string
+	PublicHost string
+	Trust      limit.Trust
+	Logger     *slog.Logger
+}
+
+// A Registry is safe for concurrent use.
+type Registry struct {
+	cfg           Config
+	registrations *limit.AddrLimiter
+	visits        *limit.Limiter[netip.AddrPort]
+
+	// list is nil once a change has made it stale.
+	list atomic.Pointer[listing]
+	// saveNow wakes the saver.
+	saveNow chan struct{}
+	// jobs are the polls, visits and games being stored. Run waits for them.
+	jobs sync.WaitGroup
+	// revision is the last that was read back. Only Load and then the follower use it.
+	revision int64
+
+	// mu guards all below, and every entry and Link. It is never held over I/O.
+	mu      sync.Mutex
+	servers map[netip.AddrPort]*entry
+	sites   map[netip.Addr]*site
+	marks   map[int64]*entry
+	strays  map[*Link][]stray
+	dirty   map[*entry]struct{}
+	// saved is closed when the next save has ended, well or not.
+	saved chan struct{}
+	// nodes is the number of running masters, and place is ours among them.
+	nodes, place      int
+	polling, visiting int
+	stats             Stats
+}
+
+// An entry is a server's facts, and this node's own plans for it.
+type entry struct {
+	model.Server
+
+	poll  pollState
+	visit visitState
+	game  gameWatch
+}
+
+// A site is all that we know at one address outside our trust.
+type site struct {
+	servers []*entry
+	links   []*Link
+}
+
+// Stats are a Registry's counters.
+type Stats struct {
+	Online, Listed int
+	Polls, Visits  int64
+}
+
+// New returns an empty registry. [Registry.Load] fills it.
+func New(cfg Config) *Registry {
+	return &Registry{
+		cfg:           cfg,
+		registrations: limit.NewAddrLimiter(registrationRate, cfg.Trust),
+		visits:        limit.NewLimiter[netip.AddrPort](visitRate),
+		saveNow:       make(chan struct{}, 1),
+		servers:       make(map[netip.AddrPort]*entry),
+		sites:         make(map[netip.Addr]*site),
+		marks:         make(map[int64]*entry),
+		strays:        make(map[*Link][]stray),
+		dirty:         make(map[*entry]struct{}),
+		saved:         make(chan struct{}),
+		nodes:         1,
+	}
+}
+
+// Run polls, checks, saves and follows the servers until ctx ends, and then saves what is left.
+func (r *Registry) Run(ctx context.Context) {
+	var loops sync.WaitGroup
+	loops.Go(func() { r.keepSaving(ctx) })
+	loops.Go(func() { r.repeat(ctx, followEvery, "read servers", r.Load) })
+	loops.Go(func() { r.repeat(ctx, beatEvery, "share out servers", r.beat) })
+	r.repeat(ctx, tick, "look over servers", func(ctx context.Context) error {
+		r.startWork(ctx, time.Now())
+		return nil
+	})
+	loops.Wait()
+	r.jobs.Wait()
+
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastSaveTimeout)
+	defer cancel()
+	if err := r.save(ctx); err != nil {
+		r.cfg.Logger.Warn("cannot save the last changes to servers", "error", err)
+	}
+}
+
+// Stats returns the counters.
+func (r *Registry) Stats() Stats {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.stats
+}
+
+// startWork starts the polls and visits that are due. A map's order is random,
+// so when more are due than may start, none waits for ever.
+func (r *Registry) startWork(ctx context.Context, now time.Time) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	polls := min(pollsPerTick, maxPolling-r.polling)
+	for _, e := range r.servers {
+		ours := r.keeps(e)
+		if e.Online() {
+			r.startVisit(ctx, e, ours, now)
+			r.storeGame(ctx, e, now)
+		} else if now.Sub(e.lastSign()) > forgetAfter {
+			r.forget(e)
+			continue
+		}
+		if ours && polls > 0 && r.startPoll(ctx, e, now) {
+			polls--
+		}
+	}
+}
+
+// spawn runs a job about one server. A panic ends that job alone.
+func (r *Registry) spawn(addr netip.AddrPort, job func()) {
+	r.jobs.Go(func() {
+		defer func() {
+			if p := recover(); p != nil {
+				r.cfg.Logger.Error("panic while handling a server", "server", addr, "panic", p, "stack", string(debug.Stack()))
+			}
+		}()
+		job()
+	})
+}
+
+// entry returns the entry for addr, which it creates if need be.
+func (r *Registry) entry(addr netip.AddrPort) *entry {
+	e := r.servers[addr]
+	if e == nil {
+		e = &entry{Server: model.Server{Addr: addr}}
+		r.servers[addr] = e
+		if s := r.site(addr.Addr()); s != nil {
+			s.servers = append(s.servers, e)
+		}
+	}
+	return e
+}
+
+// site returns the site at ip, which it creates if need be, or nil if ip is trusted.
+func (r *Registry) site(ip netip.Addr) *site {
+	if r.sites[ip] == nil && !r.cfg.Trust.Contains(ip) {
+		r.sites[ip] = new(site)
+	}
+	return r.sites[ip]
+}
+
+// leaveSite lets remove take something from the site at ip, and drops a site that is then empty.
+func (r *Registry) leaveSite(ip netip.Addr, remove func(*site)) {
+	if s := r.sites[ip]; s != nil {
+		if remove(s); len(s.servers)+len(s.links) == 0 {
+			delete(r.sites, ip)
+		}
+	}
+}
+
+// forget drops a long silent server from memory. An unsafe one stays, since its
+// links must be refused from their first line if it comes back.
+func (r *Registry) forget(e *entry) {
+	if e.Canary.Verdict == model.VerdictUnsafe {
+		return
+	}
+	delete(r.servers, e.Addr)
+	delete(r.marks, e.Canary.DomainMark)
+	delete(r.marks, e.Canary.EmptyMark)
+	r.leaveSite(e.Addr.Addr(), func(s *site) { s.servers = without(s.servers, e) })
+}
+
+// absorb merges facts into e, and reports whether that changed its state.
+// Every change to an entry's facts passes through here.
+func (r *Registry) absorb(e *entry, facts model.Server) (changed bool) {
+	before := e.Server
+	e.Merge(facts)
+	if facts.ID != 0 {
+		e.ID = facts.ID
+	}
+	if e.AddedAt.After(before.AddedAt) {
+		e.poll.next = time.Time{}
+	}
+	if e.Canary.VisitAt.After(before.Canary.VisitAt) {
+		delete(r.marks, before.Canary.DomainMark)
+		delete(r.marks, before.Canary.EmptyMark)
+		r.marks[e.Canary.DomainMark], r.marks[e.Canary.EmptyMark] = e, e
+	}
+	r.stats.Online += count(e.Online()) - count(before.Online())
+	r.stats.Listed += count(e.Listed()) - count(before.Listed())
+	if e.Listed() != before.Listed() {
+		r.list.Store(nil)
+	}
+	return e.State() != before.State()
+}
+
+// learn absorbs what this node has found out and has it saved: at once if the
+// server's state has changed, and otherwise with the next batch.
+func (r *Registry) learn(e *entry, facts model.Server) {
+	r.dirty[e] = struct{}{}
+	if r.absorb(e, facts) {
+		r.saveSoon()
+	}
+}
+
+// lastSign is the last time at which we had reason to think that the server is there.
+func (e *entry) lastSign() time.Time {
+	if e.AddedAt.After(e.SeenAt) {
+		return e.AddedAt
+	}
+	return e.SeenAt
+}
+
+// stamp returns now as the database will keep it, but after each of earlier,
+// which may come from a node whose clock is ahead.
+func stamp(now time.Time, earlier ...time.Time) time.Time {
+	now = now.Truncate(time.Millisecond)
+	for _, t := range earlier {
+		if !now.After(t) {
+			now = t.Add(time.Millisecond)
+		}
+	}
+	return now
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,207 @@
+package master
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/netip"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/master/internal/registry"
+	"github.com/sauerworld/sauerworld/master/wire"
+)
+
+// A link is one connection.
+type link struct {
+	master *Master
+	conn   net.Conn
+	peer   netip.Addr
+	server *registry.Link
+
+	// jobs are the link's pings and reports, and slots holds a token for each.
+	jobs  sync.WaitGroup
+	slots chan struct{}
+
+	// Only the reading goroutine uses these.
+	logins logins
+	// registering and reporting are closed when the latest regserv or report has been answered.
+	registering, reporting chan struct{}
+
+	// mu guards those below, which the expiry timer and a stopping master use too.
+	mu         sync.Mutex
+	challenges map[uint32]challenge
+	expiry     *time.Timer
+	// asked is set by the first request, and stopping once the master stops.
+	asked    bool
+	stopping time.Time
+}
+
+// A batch is the work of answering the lines that arrived together. Links borrow
+// one while they do that, so that an idle link holds no buffers.
+type batch struct {
+	now time.Time
+	out []byte
+	// requests are the reqauths whose replies are still to be made, and keys those of the accepted ones.
+	requests   []request
+	keys       []auth.PublicKey
+	challenges []auth.Challenge
+}
+
+var batches = sync.Pool{New: func() any { return new(batch) }}
+
+func newLink(m *Master, conn net.Conn, peer netip.Addr) *link {
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		// The defaults work too, but would probe each of many idle links every 15 seconds.
+		_ = tcp.SetKeepAlivePeriod(keepAlive)
+		_ = tcp.SetWriteBuffer(sendBuffer)
+	}
+	return &link{master: m, conn: conn, peer: peer, server: m.registry.Open(peer), slots: make(chan struct{}, maxJobs)}
+}
+
+// serve answers the link until it ends, and returns when its jobs have been answered too.
+func (l *link) serve(ctx context.Context, early []byte) {
+	defer l.server.Close()
+	defer l.jobs.Wait()
+	defer l.dropChallenges()
+	defer context.AfterFunc(ctx, l.stop)()
+
+	lines := wire.NewReader(io.MultiReader(bytes.NewReader(early), l.conn))
+	for {
+		l.allowReading()
+		text, err := lines.ReadLines()
+		if errors.Is(err, wire.ErrLineTooLong) {
+			l.master.counters.refusals.Add(1)
+			l.send(wire.AppendFailReg(nil, "a line may have up to 32 KiB"))
+		}
+		if err != nil || !l.answer(ctx, text) {
+			return
+		}
+	}
+}
+
+// answer handles whole lines with one write, and reports whether the link goes on.
+func (l *link) answer(ctx context.Context, lines string) (more bool) {
+	b := batches.Get().(*batch)
+	defer batches.Put(b)
+	b.now, b.out = time.Now(), b.out[:0]
+	b.requests, b.keys = b.requests[:0], b.keys[:0]
+
+	for line := range strings.Lines(lines) {
+		verb, rest := wire.Cut(line)
+		if verb != wire.ReqAuth {
+			l.challenge(b)
+		}
+		switch verb {
+		case wire.ReqAuth:
+			l.reqAuth(b, rest)
+		case wire.ConfAuth:
+			l.confAuth(b, rest)
+		case wire.RegServ:
+			l.regServ(ctx, b, rest)
+		case wire.Stats:
+			l.stats(ctx, b, rest)
+		case wire.List:
+			l.flush(b)
+			l.send(l.master.list(l.peer, func() netip.Addr { return ipOf(l.conn.LocalAddr()) }))
+			return false
+		}
+	}
+	l.challenge(b)
+	return l.flush(b)
+}
+
+func (l *link) regServ(ctx context.Context, b *batch, rest string) {
+	port, err := wire.ParseRegServ(rest)
+	if err != nil {
+		b.out = wire.AppendFailReg(b.out, err.Error())
+		return
+	}
+	if err := l.server.Claim(port); err != nil {
+		b.out = wire.AppendFailReg(b.out, l.master.reason(err))
+		return
+	}
+	l.registering = l.spawn(b, func() {
+		switch err := l.server.Register(ctx); {
+		case err == nil:
+			l.send(wire.AppendSuccReg(nil))
+		case ctx.Err() == nil: // A ping that we cut short says nothing about the server.
+			l.send(wire.AppendFailReg(nil, l.master.reason(err)))
+		}
+	})
+}
+
+// spawn runs a job once the link has room for it, and returns a channel that is closed at its end.
+func (l *link) spawn(b *batch, job func()) chan struct{} {
+	l.flush(b) // So that the job's replies follow those to earlier lines.
+	l.slots <- struct{}{}
+	b.now = time.Now()
+	done := make(chan struct{})
+	l.jobs.Go(func() {
+		defer func() { <-l.slots }()
+		defer close(done)
+		defer l.master.survive(l.conn)
+		job()
+	})
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.asked = true
+	return done
+}
+
+func (l *link) flush(b *batch) bool {
+	out := b.out
+	b.out = b.out[:0]
+	return len(out) == 0 || l.send(out)
+}
+
+// send writes whole lines, from any goroutine: a net.Conn does not mix two writes.
+// If that fails it closes the connection, which ends the link.
+func (l *link) send(lines []byte) bool {
+	err := send(l.conn, lines)
+	if err != nil {
+		_ = l.conn.Close()
+	}
+	return err == nil
+}
+
+// stop lets the link finish what is in flight.
+func (l *link) stop() {
+	l.mu.Lock()
+	l.stopping = time.Now()
+	l.mu.Unlock()
+	l.allowReading()
+}
+
+// allowReading sets how long the link waits for its next line.
+func (l *link) allowReading() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	deadline := l.stopping.Add(drainIdle)
+	switch {
+	case l.stopping.IsZero() && l.asked:
+		deadline = time.Now().Add(idleTimeout)
+	case l.stopping.IsZero():
+		deadline = time.Now().Add(firstRequestTimeout)
+	case len(l.challenges) > 0:
+		deadline = l.stopping.Add(drainLogins)
+	}
+	_ = l.conn.SetReadDeadline(deadline) // It fails only on a closed connection, as the read then does.
+}
+
+// reason returns the words for a failreg or failstats line.
+func (m *Master) reason(err error) string {
+	switch model.CodeOf(err) {
+	case model.Limited:
+		m.counters.refusals.Add(1)
+	case model.Internal:
+		m.cfg.Logger.Error("cannot answer a request", "error", err)
+	default:
+	}
+	return model.MessageOf(err)
+}
