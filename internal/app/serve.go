@@ -57,7 +57,7 @@ func (n *node) serve(ctx context.Context) error {
 		name string
 		add  func(context.Context) error
 	}{
-		// {roleMaster, n.addMaster},
+		{roleMaster, n.addMaster},
 
 		// {roleLobby, n.addLobby},
 
