@@ -31,6 +31,7 @@ const (
 // variable SAUERWORLD_ followed by its name.
 type cli struct {
 	Serve serveCmd `cmd:"" default:"withargs" help:"Run the master, the lobby and the portal (the default)."`
+	Demo  demoCmd  `cmd:"" help:"Serve the portal with a simulated league, from a throw-away database."`
 
 	Health healthCmd `cmd:"" help:"Check that the roles answer on this machine, given the same settings as serve."`
 

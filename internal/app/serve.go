@@ -30,6 +30,8 @@ type node struct {
 	log     *slog.Logger
 	metrics *prometheus.Registry
 
+	// demo is set if the database holds a simulated league.
+	demo bool
 	// masterAddr is where this node's master listens; nil if it has none.
 	masterAddr net.Addr
 
@@ -46,7 +48,7 @@ func newNode(flags *settings, shared *services, con *console) *node {
 
 // serve sets up each role and then runs them all. Nothing runs until every
 // port is open, so a node that cannot start has served nobody.
-func (n *node) serve(ctx context.Context) error {
+func (n *node) serve(ctx context.Context, extra ...task) error {
 	defer n.closeSockets()
 	if err := n.addMetrics(ctx); err != nil {
 		return err
@@ -74,7 +76,7 @@ func (n *node) serve(ctx context.Context) error {
 	n.printBanner()
 	n.log.Info("ready", "version", version(), "roles", n.Roles)
 	defer context.AfterFunc(ctx, func() { n.log.Info("finishing what is in flight") })()
-	return runTasks(ctx, n.tasks)
+	return runTasks(ctx, append(n.tasks, extra...))
 }
 
 // addTask has run called once all is set up. Tasks stop in the reverse of the
@@ -94,6 +96,9 @@ func (n *node) printBanner() {
 	for _, line := range n.banner {
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", line.role, line.addr, line.hint)
 	}
-	fmt.Fprint(w, "\nTo become an admin, run: sauerworld admin promote NAME\nPress Ctrl+C to stop.\n\n")
+	if !n.demo {
+		fmt.Fprint(w, "\nTo become an admin, run: sauerworld admin promote NAME")
+	}
+	fmt.Fprint(w, "\nPress Ctrl+C to stop.\n\n")
 	_ = w.Flush() // a closed terminal is no reason not to serve
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
@@ -19,6 +20,7 @@ type services struct {
 	store    *store.Store
 	accounts *account.Directory
 	stats    *stats.Service
+	league   *league.League
 }
 
 // with opens the database, calls use and closes the database again. None of
@@ -30,6 +32,7 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 	}
 	defer func() { err = errors.Join(err, st.Close()) }()
 	s := &services{store: st, accounts: account.NewDirectory(st, con.log), stats: stats.New(st, con.log)}
+	s.league = league.New(st, s.accounts)
 	if err := s.accounts.Refresh(ctx); err != nil {
 		return err
 	}
@@ -40,6 +43,9 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 func (n *node) addServices() {
 	n.addTask("accounts", n.accounts.Run)
 	n.addTask("stats", n.stats.Run)
+	if n.plays(rolePortal) {
+		n.addTask("league", n.league.Run)
+	}
 
 	counter(n, "matches_total", "Matches stored by this node.", func() int64 { return n.stats.Stats().Matches })
 	counter(n, "match_rows_total", "Players' rows in those matches.", func() int64 { return n.stats.Stats().Rows })

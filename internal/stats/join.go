@@ -158,7 +158,8 @@ func ties(rows []model.Participant, lines []model.BoardPlayer) []tie {
 		all.rows = append(all.rows, i)
 	}
 	for i, line := range lines {
-		if !line.Bot {
+		// The game kills whoever turns spectator, so one without a score has never played.
+		if idle := line.Spectator && line.Frags == 0 && line.Deaths == 0; !line.Bot && !idle {
 			all.lines = append(all.lines, i)
 		}
 	}
