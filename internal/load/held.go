@@ -47,10 +47,10 @@ func (s *session) hold(ctx context.Context, f fleet, infoPorts int, t *tally) {
 	admitting, full := context.WithCancelCause(ctx)
 	defer full(nil)
 	for i := range f {
+		if failures[i] = context.Cause(admitting); failures[i] != nil {
+			continue
+		}
 		group.Go(func() error {
-			if failures[i] = context.Cause(admitting); failures[i] != nil {
-				return nil
-			}
 			if f[i], failures[i] = s.join(ctx, i, 1); failures[i] != nil {
 				full(failures[i])
 			} else if i >= infoPorts {

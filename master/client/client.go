@@ -102,6 +102,14 @@ func (c *Client) nextAttempt() {
 // Run connects, and reconnects, until ctx ends. It then fails the calls under
 // way and returns nil; the error is there to suit groups of tasks. Call it once.
 func (c *Client) Run(ctx context.Context) error {
+	c.keepLinked(ctx)
+	last := c.attempt.Load()
+	last.err = ErrClosed
+	close(last.done)
+	return nil
+}
+
+func (c *Client) keepLinked(ctx context.Context) {
 	var backoff time.Duration
 	for c.awaitTurn(ctx, backoff) {
 		began := time.Now()
@@ -121,10 +129,6 @@ func (c *Client) Run(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 	}
-	last := c.attempt.Load()
-	last.err = ErrClosed
-	close(last.done)
-	return nil
 }
 
 // awaitTurn waits until it is time to dial, and returns false if ctx ends first.

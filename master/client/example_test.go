@@ -77,8 +77,10 @@ func reply(line string, challenge *auth.Challenge) []byte {
 	case verb == wire.Stats:
 		var out []byte
 		_, rows, _ := wire.ParseStats(rest)
-		for row := range rows {
-			out = wire.AppendSuccStats(out, row.ID)
+		for row, err := range rows {
+			if err == nil {
+				out = wire.AppendSuccStats(out, row.ID)
+			}
 		}
 		return out
 	}

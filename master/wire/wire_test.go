@@ -125,8 +125,10 @@ echo slow down
 func TestParsingDoesNotAllocate(t *testing.T) {
 	sum := 0
 	allocs := testing.AllocsPerRun(10, func() {
-		for pair := range wire.Pairs("1 pix 2 miu") {
-			sum += int(pair.ID)
+		for pair, err := range wire.Pairs("1 pix 2 miu") {
+			if err == nil {
+				sum += int(pair.ID)
+			}
 		}
 	})
 	if allocs != 0 || sum == 0 {
@@ -192,7 +194,10 @@ func roundTrip(t *testing.T, mapName string, rows ...wire.Row) []wire.Row {
 	_, rest := wire.Cut(line)
 	_, parsed, _ := wire.ParseStats(rest)
 	var got []wire.Row
-	for row := range parsed {
+	for row, err := range parsed {
+		if err != nil && !errors.Is(err, wire.ErrNoName) {
+			t.Errorf("%q: %v", line, err)
+		}
 		got = append(got, row)
 	}
 	return got
