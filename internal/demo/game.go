@@ -45,14 +45,14 @@ func (l *League) game() model.Report {
 	return t.Report
 }
 
-// seat adds one more player to the table, near the first if possible, since friends meet again.
-func (l *League) seat(t *table) int {
+// seat adds one of the first pool players to the table, often one near the first, since friends meet again.
+func (l *League) seat(t *table, pool int) int {
 	for {
-		i := l.favourite(len(l.players))
+		i := l.favourite(pool)
 		if len(t.seated) == 0 && l.chance(0.055) {
 			i = 0 // however large the league, someone plays a twentieth of its games
 		} else if len(t.seated) > 0 && l.chance(0.5) {
-			i = (t.seated[0] + len(l.players) - 12 + l.random.IntN(25)) % len(l.players)
+			i = (t.seated[0] + pool - 12 + l.random.IntN(25)) % pool
 		}
 		if !slices.Contains(t.seated, i) {
 			t.seated = append(t.seated, i)
@@ -96,11 +96,11 @@ func (l *League) enter(t *table, who int, team string, score model.Score, form f
 }
 
 func (l *League) duel(t *table) {
-	t.Mode = pick(l, model.ModeInsta, model.ModeEffic, model.ModeFFA)
+	t.Mode = pick(l, model.ModeInsta, model.ModeEffic, model.ModeFFA, model.ModeEffic, model.ModeFFA)
 	if l.chance(0.06) {
 		t.Board.MasterMode = model.MasterOpen
 	}
-	a, b := l.seat(t), l.seat(t)
+	a, b := l.seat(t, len(l.players)/5), l.seat(t, len(l.players)/5)
 	formA, formB := l.form(a), l.form(b)
 	total, stayed := 60+l.random.IntN(70), !l.chance(0.02)
 	if t.Mode == model.ModeFFA || !stayed {
@@ -116,7 +116,7 @@ func (l *League) duel(t *table) {
 func (l *League) brawl(t *table) {
 	t.Mode, t.Board.MasterMode = pick(l, model.ModeInsta, model.ModeEffic, model.ModeFFA, 7), model.MasterOpen
 	for i := range 5 + l.random.IntN(11) {
-		who := l.seat(t)
+		who := l.seat(t, len(l.players))
 		if i > 1 && l.chance(0.1) {
 			who = guest
 		}
@@ -129,7 +129,7 @@ func (l *League) teamGame(t *table) {
 	t.Board.MasterMode = model.MasterOpen
 	var sides [2][]int
 	for range 4 + l.random.IntN(6) {
-		sides[0], sides[1] = append(sides[0], l.seat(t)), append(sides[1], l.seat(t))
+		sides[0], sides[1] = append(sides[0], l.seat(t, len(l.players))), append(sides[1], l.seat(t, len(l.players)))
 	}
 	if l.chance(0.15) {
 		sides[1][0] = pick(l, guest, bot)

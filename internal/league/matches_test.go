@@ -1,0 +1,90 @@
+package league_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/demo"
+	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/stats/statstest"
+	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/store/storetest"
+)
+
+// everyPage follows the cursor to the end, and calls between before each page but the first.
+func everyPage(t *testing.T, l *league.League, query model.MatchQuery, between func()) []model.MatchView {
+	t.Helper()
+	var matches []model.MatchView
+	for {
+		page := must(l.Matches(t.Context(), query))
+		if matches, query.Cursor = append(matches, page.Items...), page.Next; page.Next == "" {
+			return matches
+		}
+		between()
+	}
+}
+
+func ids(matches []model.MatchView) []int64 {
+	var ids []int64
+	for _, m := range matches {
+		ids = append(ids, m.ID)
+	}
+	return ids
+}
+
+func TestNewMatchesShiftNoPage(t *testing.T) {
+	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
+		play := func() { w.Record(w.Duel("a", 1, "b", 2)) }
+		for range 5 {
+			play()
+		}
+		got := ids(everyPage(t, l, model.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: 2}}, play))
+		if !slices.Equal(got, []int64{5, 4, 3, 2, 1}) {
+			t.Errorf("got %v", got)
+		}
+	})
+}
+
+// passes is what a filter means, written the slow and obvious way.
+func passes(q model.MatchQuery, m model.MatchView) bool {
+	has := func(want string, field func(model.Line) string) bool {
+		return want == "" || slices.ContainsFunc(m.Lines, func(l model.Line) bool { return l.AccountID != 0 && field(l) == want })
+	}
+	name := func(l model.Line) string { return l.Name }
+	return has(q.Player, name) && has(q.SecondPlayer, name) && has(q.Clan, func(l model.Line) string { return l.ClanTag }) &&
+		(q.Mode == model.AnyMode || q.Mode == m.Mode) && (q.Map == "" || q.Map == m.Map) && (q.ServerID == 0 || q.ServerID == m.ServerID) &&
+		(q.Ladder == model.NoLadder || q.Ladder == m.Ladder || q.Ladder == model.ClanLadder && m.ClanMatch) &&
+		!m.EndedAt.Before(q.From) && (q.Until.IsZero() || m.EndedAt.Before(q.Until))
+}
+
+func TestEveryMixOfFilters(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, st *store.Store) {
+		must(demo.Generate(t.Context(), st, demo.Config{Matches: 200, Seed: 1, Now: time.Now()}))
+		l, random := open(st), rand.New(rand.NewPCG(1, 1))
+		everything := model.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}
+		all := everyPage(t, l, everything, func() {})
+		expect(t, "matches", len(all), 200)
+		rated := slices.DeleteFunc(slices.Clone(all), func(m model.MatchView) bool { return m.Ladder == model.NoLadder })
+
+		for mix := range 1 << 9 {
+			m, q := rated[random.IntN(len(rated))], everything
+			for bit, set := range []func(){
+				func() { q.Player = m.Lines[0].Name }, func() { q.SecondPlayer = m.Lines[1].Name }, func() { q.Clan = m.Lines[0].ClanTag },
+				func() { q.Mode = m.Mode }, func() { q.Map = m.Map }, func() { q.ServerID = m.ServerID },
+				func() { q.Ladder = []model.Ladder{m.Ladder, m.Ladder, model.ClanLadder}[mix%3] },
+				func() { q.From = m.EndedAt }, func() { q.Until = m.EndedAt.Add(time.Duration(mix%5) * time.Second) },
+			} {
+				if mix>>bit&1 == 1 {
+					set()
+				}
+			}
+			want := ids(slices.DeleteFunc(slices.Clone(all), func(m model.MatchView) bool { return !passes(q, m) }))
+			if got := ids(everyPage(t, l, q, func() {})); !slices.Equal(got, want) {
+				t.Fatalf("%+v: got %v, want %v", q, got, want)
+			}
+		}
+	})
+}
