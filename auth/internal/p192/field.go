@@ -21,8 +21,9 @@ func (a element) fold(carry uint64) element {
 	a.l1, c = bits.Add64(a.l1, carry, c)
 	a.l2, c = bits.Add64(a.l2, 0, c)
 	// If that carried too, what is left is too small to reach the top limb.
-	a.l0, carry = bits.Add64(a.l0, c, 0)
-	a.l1 += c + carry
+	carry, _ = bits.Add64(0, 0, c)
+	a.l0, c = bits.Add64(a.l0, carry, 0)
+	a.l1, _ = bits.Add64(a.l1, carry, c)
 	return a
 }
 
@@ -35,15 +36,17 @@ func (a element) add(b element) element {
 }
 
 func (a element) sub(b element) element {
-	l0, c := bits.Sub64(a.l0, b.l0, 0)
-	l1, c := bits.Sub64(a.l1, b.l1, c)
-	l2, borrow := bits.Sub64(a.l2, b.l2, c)
+	var c, borrow uint64
+	a.l0, c = bits.Sub64(a.l0, b.l0, 0)
+	a.l1, c = bits.Sub64(a.l1, b.l1, c)
+	a.l2, borrow = bits.Sub64(a.l2, b.l2, c)
 	// The mirror image of fold.
-	l0, c = bits.Sub64(l0, borrow, 0)
-	l1, c = bits.Sub64(l1, borrow, c)
-	l2, borrow = bits.Sub64(l2, 0, c)
-	l0, c = bits.Sub64(l0, borrow, 0)
-	return element{l0, l1 - borrow - c, l2}
+	a.l0, c = bits.Sub64(a.l0, borrow, 0)
+	a.l1, c = bits.Sub64(a.l1, borrow, c)
+	a.l2, borrow = bits.Sub64(a.l2, 0, c)
+	a.l0, c = bits.Sub64(a.l0, borrow, 0)
+	a.l1, _ = bits.Sub64(a.l1, borrow, c)
+	return a
 }
 
 // half returns a/2, by adding p first if a is odd.
