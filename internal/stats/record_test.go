@@ -153,8 +153,8 @@ func TestDailyCap(t *testing.T) {
 	w := statstest.New(t, storetest.SQLite(t))
 	day := model.Day(20000).Time()
 	var games []stats.Past
-	for _, hour := range []time.Duration{1, 2, 3, 4, 5, 23, 24} {
-		games = append(games, stats.Past{EndedAt: day.Add(hour * time.Hour), Report: w.Duel("pix", 9, "miu", 5)})
+	for _, hour := range []int{1, 2, 3, 4, 5, 23, 24} {
+		games = append(games, stats.Past{EndedAt: day.Add(time.Duration(hour) * time.Hour), Report: w.Duel("pix", 9, "miu", 5)})
 	}
 	w.Backfill(games...)
 	for id := int64(1); id <= 7; id++ {

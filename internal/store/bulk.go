@@ -48,7 +48,7 @@ func (tx *Tx) bulkInsert(ctx context.Context, table, columns, tail string) *bulk
 			return err
 		}
 		if b.prepared == nil {
-			if b.prepared, err = pool.PrepareContext(ctx, b.statement(rows)); err != nil { //nolint:sqlclosecheck // close does.
+			if b.prepared, err = pool.PrepareContext(ctx, b.statement(rows)); err != nil {
 				return err
 			}
 		}

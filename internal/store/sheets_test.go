@@ -15,8 +15,8 @@ func scribble(t *testing.T, v reflect.Value, random *rand.Rand) {
 	t.Helper()
 	switch {
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			scribble(t, v.Field(i), random)
+		for _, field := range v.Fields() {
+			scribble(t, field, random)
 		}
 	case v.Kind() == reflect.Slice:
 		n := 1 + random.IntN(3)

@@ -27,7 +27,7 @@ const (
 
 func openSQLite(_ context.Context, path string) (engine, error) {
 	// The file holds keys. SQLite gives its journal files the same permissions.
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) //nolint:gosec // The host chooses the path.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err == nil {
 		err = file.Close()
 	}

@@ -39,7 +39,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 			return err
 		}
 		select {
-		case <-time.After(rand.N(maxRetryPause)): //nolint:gosec // Jitter needs no secrecy.
+		case <-time.After(rand.N(maxRetryPause)):
 		case <-ctx.Done():
 			return err
 		}
