@@ -166,7 +166,7 @@ func (c *Client) AddKey(name, secret, domain string) (publicKey string) {
 // "forward", until release is called. The game takes these from real keys only.
 func (c *Client) Hold(action string) (release func()) {
 	c.t.Helper()
-	c.Do("cleargui; bind F6 " + Quote(action))
+	c.Do("cleargui; bind K " + Quote(action))
 	c.key("keydown")
 	return func() {
 		c.t.Helper()
@@ -176,7 +176,7 @@ func (c *Client) Hold(action string) (release func()) {
 
 func (c *Client) key(event string) {
 	c.t.Helper()
-	cmd := exec.CommandContext(c.t.Context(), testenv.Program(c.t, "xdotool"), event, "F6")
+	cmd := exec.CommandContext(c.t.Context(), testenv.Program(c.t, "xdotool"), event, "k")
 	cmd.Env = append(os.Environ(), "DISPLAY="+c.display)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		c.t.Fatalf("xdotool %s: %v: %s", event, err, out)

@@ -28,8 +28,22 @@ type Console struct {
 
 func start(t testing.TB, label string, cmd *exec.Cmd) *Console {
 	t.Helper()
-	return &Console{Process: testenv.Start(t, cmd), t: t, label: label}
+	c := &Console{Process: testenv.Start(unlogged{t}, cmd), t: t, label: label}
+	t.Cleanup(func() {
+		if lines := c.Lines(); t.Failed() && len(lines) > 0 {
+			t.Logf("console of %s:\n%s", label, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
+		}
+	})
+	return c
 }
+
+// shownLines is how much of each console a failed test logs.
+const shownLines = 40
+
+// unlogged keeps the raw output, which is mostly noise, out of a failed test's log.
+type unlogged struct{ testing.TB }
+
+func (unlogged) Logf(string, ...any) {}
 
 // Lines returns the console so far, as UTF-8 without colour codes, leaving out
 // the harness's own traffic and complaints about missing artwork.
@@ -37,7 +51,7 @@ func (c *Console) Lines() []string {
 	return slices.DeleteFunc(c.output(), noise.MatchString)
 }
 
-var noise = regexp.MustCompile(`^(` + replyMark + `|libpng |could not load texture|failed to load sample)`)
+var noise = regexp.MustCompile(`^(` + replyMark + `|_XSERV|init: |Using home|Adding package|Renderer: |Driver: |could not read "data|libpng |could not load (texture|model)|failed to load sample)`)
 
 func (c *Console) output() []string {
 	lines := strings.Split(c.Output(), "\n")

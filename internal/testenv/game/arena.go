@@ -1,0 +1,129 @@
+package game
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// ArenaMap is the name of the map that [Arena] writes.
+const ArenaMap = "arena"
+
+// The arena is one bare room, so that a held key has a known effect:
+//
+//	                  base
+//	teleport  flags   evil >        < good
+//
+// The two spawns face each other, and "attack" hits whoever is on the other.
+// The first to join is put on evil, from whose spawn "backward" runs laps over
+// both flags and through the teleport, and "left" ends on the base, which is
+// also the flag in hold modes.
+const (
+	worldSize = 1024
+	blockSize = 128 // the room's walls lie on this grid
+
+	west, east   = 256, 768
+	north, south = 384, 640
+	floor        = 512
+
+	lane                   = (north + south) / 2
+	teleportX, flagsX      = 300, 345
+	evilX, goodX           = 384, 640
+	facingEast, facingWest = 270, 90
+)
+
+// Numbers of the game's map format.
+const (
+	mapVersion = 33
+
+	entPlayerStart = 3
+	entTeleport    = 19
+	entTeleDest    = 20
+	entBase        = 24
+	entFlag        = 30
+
+	cubeParent = 0
+	cubeEmpty  = 1
+	cubeSolid  = 2
+)
+
+type mapHeader struct {
+	Magic                                    [4]byte
+	Version, HeaderSize, WorldSize, Entities int32
+	_                                        [5]int32 // counts of lightmaps and other things we have none of
+}
+
+type mapEntity struct {
+	X, Y, Z float32
+	Attrs   [5]int16
+	Kind, _ uint8
+}
+
+func entity(kind uint8, x, y float32, attr1, attr2 int16) mapEntity {
+	return mapEntity{X: x, Y: y, Z: floor + 2, Attrs: [5]int16{attr1, attr2}, Kind: kind}
+}
+
+// Arena writes a tiny map that suits every mode, and returns the folder to give
+// as Packages to the server and to each client.
+func Arena(t testing.TB) string {
+	t.Helper()
+	const anyTeam, good, evil = 0, 1, 2
+	entities := []mapEntity{
+		entity(entPlayerStart, evilX, lane, facingEast, anyTeam),
+		entity(entPlayerStart, evilX, lane, facingEast, evil),
+		entity(entPlayerStart, goodX, lane, facingWest, anyTeam),
+		entity(entPlayerStart, goodX, lane, facingWest, good),
+		entity(entFlag, flagsX, lane, 0, good),
+		entity(entFlag, flagsX, lane, 0, evil),
+		entity(entBase, evilX, north+8, 0, 0),
+		entity(entTeleport, teleportX, lane, 0, 0),
+		entity(entTeleDest, evilX, lane, facingEast, 0),
+	}
+	header := mapHeader{Magic: [4]byte([]byte("OCTA")), Version: mapVersion, WorldSize: worldSize, Entities: int32(len(entities))}
+	header.HeaderSize = int32(binary.Size(header))
+	gameName := []byte("\x03fps\x00")
+	var emptyLists [3]uint16
+
+	var file bytes.Buffer
+	zipped := gzip.NewWriter(&file)
+	for _, part := range []any{header, gameName, emptyLists, entities, appendOctants(nil, 0, 0, 0, worldSize/2)} {
+		if err := binary.Write(zipped, binary.LittleEndian, part); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := zipped.Close(); err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	writeFile(t, filepath.Join(mkdir(t, filepath.Join(dir, "packages", "base")), ArenaMap+".ogz"), file.String())
+	return dir
+}
+
+// appendOctants appends the eight cubes of the given size that start at a corner.
+func appendOctants(b []byte, cornerX, cornerY, cornerZ, size int) []byte {
+	for i := range 8 {
+		x, y, z := cornerX+i&1*size, cornerY+i>>1&1*size, cornerZ+i>>2*size
+		if size > blockSize {
+			b = appendOctants(append(b, cubeParent), x, y, z, size/2)
+			continue
+		}
+		kind := byte(cubeSolid)
+		if x >= west && x < east && y >= north && y < south && z >= floor {
+			kind = cubeEmpty
+		}
+		const texture = 1 // the game's default, as a uint16 for each face
+		b = append(append(b, kind), bytes.Repeat([]byte{texture, 0}, 6)...)
+	}
+	return b
+}
+
+// ArenaScript is the line of server-init.cfg that starts the arena in a mode
+// when the first player joins.
+func ArenaScript(mode model.Mode) string {
+	return fmt.Sprintf("maprotationreset; maprotation %d %s\n", mode, ArenaMap)
+}
