@@ -3,7 +3,6 @@ package account
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -86,13 +85,12 @@ func (c *call) run(ctx context.Context, words []string) error {
 }
 
 func (c *call) lookUp(name string) (command, error) {
-	table := commands()
-	i := slices.IndexFunc(table, func(cmd command) bool { return cmd.name == model.FoldName(name) })
-	if i < 0 {
+	cmd, ok := commandNamed(name)
+	if !ok {
 		c.advise("for the list, type " + c.line("help"))
 		return command{}, model.Errorf(model.NotFound, "there is no command %s", name)
 	}
-	return table[i], nil
+	return cmd, nil
 }
 
 func (c *call) role() role {

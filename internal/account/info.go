@@ -16,23 +16,23 @@ type Stats interface {
 
 // Figures sums up an account's matches on ranked servers.
 type Figures struct {
-	Name                                string
-	Matches, Wins, Frags, Deaths, Flags int64
-	Ratings                             []Rating
+	Name      string
+	Totals    model.Totals
+	Standings []model.StandingView
 }
 
-// Rating is an account's place on one ladder. Rank is 0 for one that is not ranked.
-type Rating struct {
-	Ladder       string
-	Rating, Rank int
+// NeedsDatabase reports whether [Service.Shell] uses the store for that verb. Help and a mistyped verb should make no database.
+func NeedsDatabase(verb string) bool {
+	cmd, ok := commandNamed(verb)
+	return ok && cmd.who&operator != 0 && cmd.name != "help"
 }
 
-// ShellHelp returns a line for each command that the operator has.
+// ShellHelp returns the usage and the meaning of each command that the operator has.
 func ShellHelp() []string {
 	var lines []string
 	for _, cmd := range commands() {
 		if cmd.who&operator != 0 {
-			lines = append(lines, fmt.Sprintf("%-21s%s", cmd.synopsis(), cmd.help))
+			lines = append(lines, cmd.synopsis(), "    "+cmd.help)
 		}
 	}
 	return lines
@@ -113,18 +113,19 @@ func (c *call) stats(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if f.Matches == 0 {
+	t := f.Totals
+	if t.Matches == 0 {
 		c.sayf("%s has no matches on ranked servers yet", f.Name)
 		return nil
 	}
-	c.sayf("%s: matches %d, wins %d, frags %d, deaths %d, flags %d", f.Name, f.Matches, f.Wins, f.Frags, f.Deaths, f.Flags)
-	ratings := make([]string, len(f.Ratings))
-	for i, r := range f.Ratings {
+	c.sayf("%s: matches %d, wins %d, frags %d, deaths %d, flags %d", f.Name, t.Matches, t.Wins, t.Frags, t.Deaths, t.Flags)
+	ratings := make([]string, len(f.Standings))
+	for i, r := range f.Standings {
 		place := "unranked"
 		if r.Rank != 0 {
 			place = fmt.Sprint("#", r.Rank)
 		}
-		ratings[i] = fmt.Sprintf("%s %d (%s)", r.Ladder, r.Rating, place)
+		ratings[i] = fmt.Sprintf("%s %d (%s)", r.Ladder.Title(), r.Rating, place)
 	}
 	if len(ratings) > 0 {
 		c.say(strings.Join(ratings, ", "))

@@ -37,8 +37,12 @@ func parseName(what, text string, maxLen int) (model.Name, error) {
 	case codeShape.MatchString(text):
 		return model.Name{}, invalid("that looks like a secret code, and a %s is public", what)
 	}
-	// The skeleton comes from the name as typed: folding first would turn I into i, which looks like no l.
-	return model.Name{Display: text, Key: model.FoldName(text), Skeleton: model.FoldName(lookAlikes.Replace(text))}, nil
+	return formsOf(text), nil
+}
+
+// formsOf takes the skeleton from the name as typed: folding first would turn I into i, which looks like no l.
+func formsOf(text string) model.Name {
+	return model.Name{Display: text, Key: model.FoldName(text), Skeleton: model.FoldName(lookAlikes.Replace(text))}
 }
 
 func isAlphanumeric(r rune) bool {

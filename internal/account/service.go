@@ -99,10 +99,12 @@ func (s *Service) HowToRegister(nick string) []string {
 	if s.cfg.Registration == Open {
 		intro = "to register, type these two lines:"
 	}
-	return append([]string{intro}, s.steps(name, "")...)
+	return append([]string{intro}, s.Steps(name)...)
 }
 
-// steps returns the lines that make a key and register it.
+// Steps returns the lines that make a key and register it, for a name that takes no claim code.
+func (s *Service) Steps(name string) []string { return s.steps(name, "") }
+
 func (s *Service) steps(name, code string) []string {
 	return []string{s.lines.freshKey(name), s.lines.Register(name, code)}
 }

@@ -1,6 +1,19 @@
 package account
 
-import "math"
+import (
+	"math"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+func commandNamed(name string) (command, bool) {
+	for _, cmd := range commands() {
+		if cmd.name == model.FoldName(name) {
+			return cmd, true
+		}
+	}
+	return command{}, false
+}
 
 // commands returns the command table, in the order in which help lists it.
 func commands() []command {
