@@ -135,6 +135,9 @@ func (b *Bot) ClientNum() int {
 // Send sends any bytes as a packet of messages.
 func (b *Bot) Send(packet []byte) { b.link().Send(cube.MessageChannel, packet) }
 
+// SendUnreliable is Send for a packet that may be lost.
+func (b *Bot) SendUnreliable(packet []byte) { b.link().SendUnreliable(cube.MessageChannel, packet) }
+
 // Say chats.
 func (b *Bot) Say(text string) { b.Send(message(cube.MsgText).Text(text).Bytes()) }
 
