@@ -39,6 +39,8 @@ func (tx *Tx) bulkInsert(ctx context.Context, table, columns, tail string) *bulk
 	}
 	pool := tx.gorm.Statement.ConnPool
 	if tx.dialect == dialectSQLite {
+		// Any error ends the transaction, so SQLite need not journal each statement to undo it alone.
+		b.head = strings.Replace(b.head, "INSERT", "INSERT OR FAIL", 1)
 		// The driver would start a goroutine for each statement to watch ctx. The transaction still ends with it.
 		ctx = context.WithoutCancel(ctx)
 	}

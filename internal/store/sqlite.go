@@ -21,7 +21,7 @@ const (
 	// A writer waits only briefly inside SQLite, where no context can stop it; Write tries again.
 	// A full sync makes a commit survive a power cut, which succstats promises.
 	sqliteWriter = "_txlock=immediate&_pragma=busy_timeout(20)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
-		"&_pragma=cache_size(-32768)&_pragma=wal_autocheckpoint(8192)&_pragma=journal_size_limit(67108864)"
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-32768)&_pragma=wal_autocheckpoint(8192)&_pragma=journal_size_limit(67108864)"
 	sqliteReader = "_pragma=busy_timeout(2000)&_pragma=query_only(1)&_pragma=cache_size(-4096)"
 )
 
