@@ -1,0 +1,63 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/limit"
+)
+
+type adminCmd struct {
+	database
+
+	Domain string      `default:"sauerworld" help:"The auth domain, as given to serve, for the lines that are printed."`
+	Trust  limit.Trust `default:"127.0.0.1/32" placeholder:"CIDR" help:"The private networks that addserver takes. Repeats (default: ${default})."`
+
+	Verb string    `arg:"" optional:"" default:"help" help:"One of the commands above."`
+	Args adminArgs `arg:"" optional:"" help:"Its arguments."`
+}
+
+// adminArgs takes words that start with one dash for arguments, as half of all public keys do.
+type adminArgs []string
+
+// Decode is called by kong, and reads up to the next long flag.
+func (a *adminArgs) Decode(ctx *kong.DecodeContext) error {
+	for token := ctx.Scan.Peek(); !token.IsEOL(); token = ctx.Scan.Peek() {
+		if token.Type == kong.UntypedToken && strings.HasPrefix(token.String(), "--") {
+			break
+		}
+		*a = append(*a, ctx.Scan.Pop().String())
+	}
+	return nil
+}
+
+// Help is called by kong, which keeps indented lines as they are.
+func (*adminCmd) Help() string { return "Commands:\n\n  " + strings.Join(account.ShellHelp(), "\n  ") }
+
+// Run runs one command. A serving node sees its effect through the database.
+func (c *adminCmd) Run(ctx context.Context, con *console) error {
+	cfg := account.Config{Domain: c.Domain, Trust: c.Trust, Logger: con.log}
+	words := append([]string{c.Verb}, c.Args...)
+	say := func(line string) { fmt.Fprintln(con.out, line) }
+	if !account.NeedsDatabase(c.Verb) {
+		_, err := account.NewService(cfg).Shell(ctx, words, say)
+		return err
+	}
+	return c.with(ctx, con, func(s *services) error {
+		cfg.Store, cfg.Directory = s.store, s.accounts
+		stale, err := account.NewService(cfg).Shell(ctx, words, say)
+		if err != nil || !stale {
+			return err
+		}
+		progress := con.progress()
+		if err := s.stats.Settle(ctx, func(done, total int64) { progress("recomputing matches", done, total) }); err != nil {
+			return fmt.Errorf("the change is stored, and serve will finish recomputing: %w", err)
+		}
+		say("totals and ratings are up to date")
+		return nil
+	})
+}
