@@ -60,7 +60,8 @@ type stray struct {
 }
 
 func (r *Registry) startVisit(ctx context.Context, e *entry, ours bool, now time.Time) {
-	if e.Lobby || e.visit.running || e.Live == nil || !e.visitDue(ours, now) {
+	// The board says whether the canary can join, so a stale one will not do.
+	if e.Lobby || e.visit.running || e.Live == nil || !e.visitDue(ours, now) || now.Sub(e.LiveAt) > 2*seenGrain {
 		return
 	}
 	at := stamp(now, e.Canary.VisitAt)
