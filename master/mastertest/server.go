@@ -24,6 +24,7 @@ const (
 
 // A Server answers on an info port, and can let the canary in.
 type Server struct {
+	addr       netip.AddrPort
 	game, info *net.UDPConn
 	board      atomic.Pointer[model.Scoreboard]
 	host       *enet.Host
@@ -44,25 +45,36 @@ func Open() *model.Scoreboard {
 }
 
 // Listen starts a server on two free ports of ip. It shows [Locked].
-func Listen(ip netip.Addr) (*Server, error) {
-	s := new(Server)
-	var err error
+func Listen(ip netip.Addr) (s *Server, err error) {
 	for range portTries {
-		if s.game, err = net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip, 0))); err != nil {
-			break
+		var game *net.UDPConn
+		if game, err = net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip, 0))); err != nil {
+			return nil, fmt.Errorf("open a game port: %w", err)
 		}
-		if s.info, err = net.ListenUDP("udp4", net.UDPAddrFromAddrPort(info.Port(s.Addr()))); err == nil {
-			s.Show(Locked())
-			s.loops.Go(s.answerInfo)
+		if s, err = ListenInfo(game.LocalAddr().(*net.UDPAddr).AddrPort()); err == nil {
+			s.game = game
 			return s, nil
 		}
-		_ = s.game.Close()
+		_ = game.Close()
 	}
-	return nil, fmt.Errorf("open a game server's ports: %w", err)
+	return nil, err
+}
+
+// ListenInfo starts a server that has only the info port of the given game
+// port, and so takes one descriptor. It shows [Locked] and cannot admit anyone.
+func ListenInfo(game netip.AddrPort) (*Server, error) {
+	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(info.Port(game)))
+	if err != nil {
+		return nil, fmt.Errorf("open an info port: %w", err)
+	}
+	s := &Server{addr: game, info: conn}
+	s.Show(Locked())
+	s.loops.Go(s.answerInfo)
+	return s, nil
 }
 
 // Addr returns the game port.
-func (s *Server) Addr() netip.AddrPort { return s.game.LocalAddr().(*net.UDPAddr).AddrPort() }
+func (s *Server) Addr() netip.AddrPort { return s.addr }
 
 // Show puts board on the info port, or silences the port if it is nil. The caller must not change it afterwards.
 func (s *Server) Show(board *model.Scoreboard) { s.board.Store(board) }
@@ -80,13 +92,17 @@ func (s *Server) Admit(try func(domain, name string)) {
 	})
 }
 
-// Close stops the server.
+// Close stops the server. A second call does no harm.
 func (s *Server) Close() error {
 	defer s.loops.Wait()
-	if s.host != nil {
+	switch {
+	case s.host != nil:
 		return errors.Join(s.host.Close(), s.info.Close())
+	case s.game != nil:
+		return errors.Join(s.game.Close(), s.info.Close())
+	default:
+		return s.info.Close()
 	}
-	return errors.Join(s.game.Close(), s.info.Close())
 }
 
 func (s *Server) answerInfo() {
