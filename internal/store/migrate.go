@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"time"
 
@@ -25,9 +26,13 @@ func migrateRevision(d dialect) []string {
 	)
 }
 
-func migrate(ctx context.Context, e engine) error {
-	steps := make([]*goose.Migration, len(migrations))
-	for i, statements := range migrations {
+var errNewerSchema = errors.New("run a newer sauerworld")
+
+func migrate(ctx context.Context, e engine) error { return migrateTo(ctx, e, len(migrations)) }
+
+func migrateTo(ctx context.Context, e engine, schema int) error {
+	steps := make([]*goose.Migration, schema)
+	for i, statements := range migrations[:schema] {
 		steps[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
 			for _, statement := range statements(e.dialect) {
 				if _, err := tx.ExecContext(ctx, statement); err != nil {
@@ -61,7 +66,7 @@ func upgrade(ctx context.Context, provider *goose.Provider) error {
 	case err != nil:
 		return fmt.Errorf("cannot read the database's version (%w): check that --db names a Sauerworld database, or a new one", err)
 	case stored > known:
-		return fmt.Errorf("the database has schema %d and this program knows only %d: run a newer sauerworld", stored, known)
+		return fmt.Errorf("the database has schema %d and this program knows only %d: %w", stored, known, errNewerSchema)
 	case stored == known:
 		return nil
 	}

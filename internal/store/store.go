@@ -53,10 +53,6 @@ var looksLikeURL = regexp.MustCompile(`^mysql:|://|:.*@`)
 // schema up to date. A database from a newer release is refused, untouched. No error holds the
 // URL's password.
 func Open(ctx context.Context, location string) (*Store, error) {
-	connect := openSQLite
-	if looksLikeURL.MatchString(location) {
-		connect = openMySQL
-	}
 	e, err := connect(ctx, location)
 	if err != nil {
 		return nil, err
@@ -67,6 +63,15 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	}
 	return s, nil
 }
+
+func connect(ctx context.Context, location string) (engine, error) {
+	if looksLikeURL.MatchString(location) {
+		return openMySQL(ctx, location)
+	}
+	return openSQLite(ctx, location)
+}
+
+func (e engine) close() error { return errors.Join(e.reader.Close(), e.writer.Close()) }
 
 func (s *Store) start(ctx context.Context) (err error) {
 	if err := migrate(ctx, s.engine); err != nil {
@@ -98,9 +103,7 @@ func (s *Store) wrap(pool *sql.DB) (*gorm.DB, error) {
 }
 
 // Close closes the connections.
-func (s *Store) Close() error {
-	return errors.Join(s.engine.reader.Close(), s.engine.writer.Close())
-}
+func (s *Store) Close() error { return s.engine.close() }
 
 // Ping reports whether the database answers a query.
 func (s *Store) Ping(ctx context.Context) error {
