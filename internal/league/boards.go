@@ -3,7 +3,6 @@ package league
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
@@ -115,11 +114,6 @@ func (b *boards) enterTotals(period model.Period, mode model.Mode, id int64, t *
 
 func (b *boards) table(period model.Period, mode model.Mode) *table {
 	return &b.totals[period][mode-model.AnyMode]
-}
-
-// matches returns the number of a player's counted matches.
-func (b *boards) matches(id int64) float64 {
-	return b.table(model.AllTime, model.AnyMode).value(id, slices.Index(metrics, model.ByMatches))
 }
 
 var blankCard model.Card

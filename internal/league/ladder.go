@@ -113,7 +113,8 @@ func (r *reading) position(ladder model.Ladder, id int64) (value float64, ranked
 func (r *reading) rankedStanding(card *model.Card, ladder model.Ladder, id int64) model.StandingView {
 	view := r.standing(card, ladder)
 	value, ranked := r.position(ladder, id)
-	count := &ranking{after: place{value: value}}
+	count := top(0)
+	count.after.value = value
 	r.offerLadder(count, ladder, false)
 	if view.Ranked = count.total; ranked {
 		view.Rank = count.above + 1

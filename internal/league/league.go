@@ -1,7 +1,7 @@
 // Package league answers everything that the portal's pages and API ask, one method a page.
 //
-// No answer reads more than a page's worth of the history. Totals and ratings come from the stored
-// sheets, and what must be ordered across all players comes from a mirror of them in memory. Each
+// No answer reads more than a page's worth of matches. Totals and ratings come from the stored
+// sheets, and what must be ordered or filtered across them all comes from a mirror in memory. Each
 // answer first brings that mirror up to date, so it shows every change committed before the call.
 //
 // Unknown names and ids give [model.NotFound], bad parameters [model.Invalid], and a database that

@@ -29,16 +29,11 @@ func (r *reading) matches(ctx context.Context, query model.MatchQuery) (page mod
 	if err != nil {
 		return page, err
 	}
-	filter, err := r.matchFilter(query)
+	f, err := r.filter(ctx, query)
 	if err != nil {
 		return page, err
 	}
-	// The mirror has the names for every match up to its last.
-	before = min(cmp.Or(before, r.tally.LastMatch+1), r.tally.LastMatch+1)
-	found, err := r.q.FindMatches(ctx, filter, before, query.Size()+1)
-	if err != nil {
-		return page, err
-	}
+	found := r.history.find(f, before, query.Size()+1)
 	ids := model.PageByID(query.Paging, found, func(id int64) int64 { return id })
 	page.Next = ids.Next
 	page.Items, err = r.matchViews(ctx, ids.Items)
@@ -46,26 +41,11 @@ func (r *reading) matches(ctx context.Context, query model.MatchQuery) (page mod
 	return page, err
 }
 
-func (r *reading) matchFilter(query model.MatchQuery) (f model.MatchFilter, err error) {
-	f = model.MatchFilter{Mode: query.Mode, ServerID: query.ServerID, Ladder: query.Ladder, From: query.From, Until: query.Until}
-	for _, name := range []string{query.Player, query.SecondPlayer} {
-		if name == "" {
-			continue
-		}
-		id, err := r.playerID(name)
-		if err != nil {
-			return f, err
-		}
-		f.Players = append(f.Players, id)
-	}
-	f.Players = r.fewestMatchesFirst(f.Players)
-	if query.Clan != "" {
-		if f.ClanID, err = r.clanID(query.Clan); err != nil {
-			return f, err
-		}
-	}
+// filter turns a query's names into ids, and reads the matches of its players and clan.
+func (r *reading) filter(ctx context.Context, query model.MatchQuery) (f filter, err error) {
+	f = filter{mode: query.Mode, serverID: query.ServerID, ladder: query.Ladder, from: query.From, until: query.Until}
 	if query.Map != "" {
-		if f.MapID, err = r.mapID(query.Map); err != nil {
+		if f.mapID, err = r.mapID(query.Map); err != nil {
 			return f, err
 		}
 	}
@@ -74,12 +54,51 @@ func (r *reading) matchFilter(query model.MatchQuery) (f model.MatchFilter, err 
 			return f, err
 		}
 	}
+	for _, party := range []struct {
+		name   string
+		lookUp func(string) (int64, error)
+		career model.SheetKind
+	}{
+		{query.Player, r.playerID, model.PlayerCareer},
+		{query.SecondPlayer, r.playerID, model.PlayerCareer},
+		{query.Clan, r.clanID, model.ClanCareer},
+	} {
+		if party.name == "" {
+			continue
+		}
+		id, err := party.lookUp(party.name)
+		if err != nil {
+			return f, err
+		}
+		appearances, err := r.appearances(ctx, party.career.Of(id))
+		if err != nil {
+			return f, err
+		}
+		f.within = append(f.within, collect(appearances, func(a model.Appearance) int32 { return a.MatchID }))
+	}
 	return f, checkMode(query.Mode)
 }
 
-func (r *reading) fewestMatchesFirst(accountIDs []int64) []int64 {
-	slices.SortFunc(accountIDs, func(a, b int64) int { return cmp.Compare(r.boards.matches(a), r.boards.matches(b)) })
-	return accountIDs
+// appearances reads all appearances of a career, oldest first.
+func (r *reading) appearances(ctx context.Context, careerKey model.SheetKey) ([]model.Appearance, error) {
+	if err := r.load(ctx, careerKey); err != nil {
+		return nil, err
+	}
+	career, kind := model.SheetAt[*model.Career](r.sheets, careerKey), model.PlayerVolume
+	if careerKey.Kind == model.ClanCareer {
+		kind = model.ClanVolume
+	}
+	keys := make([]model.SheetKey, career.Volumes)
+	for i := range keys {
+		keys[i] = model.VolumeKey(kind, careerKey.ID, int64(i))
+	}
+	if err := r.load(ctx, keys...); err != nil {
+		return nil, err
+	}
+	parts := collect(keys, func(key model.SheetKey) []model.Appearance {
+		return model.SheetAt[*model.Volume](r.sheets, key).Appearances
+	})
+	return slices.Concat(append(parts, career.Appearances)...), nil
 }
 
 // matchViews reads matches, oldest first.

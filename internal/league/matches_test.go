@@ -9,6 +9,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/demo"
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
@@ -45,6 +46,24 @@ func TestNewMatchesShiftNoPage(t *testing.T) {
 		if !slices.Equal(got, []int64{5, 4, 3, 2, 1}) {
 			t.Errorf("got %v", got)
 		}
+	})
+}
+
+func TestLongCareerListsEveryMatch(t *testing.T) {
+	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
+		const games = 520
+		w.Clan("A", "a")
+		past := make([]stats.Past, 500)
+		for i := range past {
+			past[i] = stats.Past{EndedAt: time.Now(), Report: w.TeamGame([]string{"a", "b"}, []string{"c", "d"})}
+		}
+		w.Backfill(past...)
+		for range games - len(past) {
+			w.Record(w.TeamGame([]string{"a", "b"}, []string{"c", "d"}))
+		}
+		query := model.MatchQuery{Player: "b", Clan: "A", Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}
+		expect(t, "matches", len(everyPage(t, l, query, func() {})), games)
+		expect(t, "against", must(l.Versus(t.Context(), "c", "a")).Against, model.Record{Losses: games})
 	})
 }
 

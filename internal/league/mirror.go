@@ -17,7 +17,8 @@ type mirror struct {
 	revision int64
 	tally    store.Tally
 	// boards is nil until the first update.
-	boards *boards
+	boards  *boards
+	history *history
 	// hidden says, by id, which accounts are banned.
 	hidden []bool
 
@@ -64,7 +65,14 @@ func (m *mirror) update(ctx context.Context, q store.Queries, accounts *account.
 	if err := m.updateNames(ctx, q); err != nil {
 		return err
 	}
-	if err := m.updateBoards(ctx, q, today); err != nil {
+	tally, err := q.Tally(ctx)
+	if err != nil {
+		return err
+	}
+	if err := m.updateHistory(ctx, q, tally); err != nil {
+		return err
+	}
+	if err := m.updateBoards(ctx, q, tally, today); err != nil {
 		return err
 	}
 	if err := accounts.Refresh(ctx); err != nil {
@@ -75,7 +83,7 @@ func (m *mirror) update(ctx context.Context, q store.Queries, accounts *account.
 		m.hidden = append(m.hidden, make([]bool, max(int(id)+1-len(m.hidden), 0))...)
 		m.hidden[id] = true
 	}
-	m.revision = revision
+	m.revision, m.tally = revision, tally
 	return nil
 }
 
@@ -108,11 +116,8 @@ func (m *mirror) updateNames(ctx context.Context, q store.Queries) error {
 	return nil
 }
 
-func (m *mirror) updateBoards(ctx context.Context, q store.Queries, today model.Day) error {
-	tally, err := q.Tally(ctx)
+func (m *mirror) updateBoards(ctx context.Context, q store.Queries, tally store.Tally, today model.Day) error {
 	switch {
-	case err != nil:
-		return err
 	case m.boards == nil, m.boards.today < today, tally.Built != m.tally.Built, tally.LastMatch > m.tally.LastMatch+maxCatchUp:
 		boards, err := loadBoards(ctx, q, tally.Shelf, today)
 		if err != nil {
@@ -128,7 +133,18 @@ func (m *mirror) updateBoards(ctx context.Context, q store.Queries, today model.
 			return err
 		}
 	}
-	m.tally = tally
+	return nil
+}
+
+func (m *mirror) updateHistory(ctx context.Context, q store.Queries, tally store.Tally) error {
+	h := m.history
+	if h == nil || tally.Built != m.tally.Built { // a match may have been voided
+		h = newHistory(tally.LastMatch)
+	}
+	if err := q.EachMatchHead(ctx, h.last(), h.add); err != nil {
+		return err
+	}
+	m.history = h
 	return nil
 }
 

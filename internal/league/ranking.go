@@ -35,12 +35,16 @@ type ranking struct {
 
 	// best holds the page so far, and one more to show that another follows.
 	best []place
+	// floor is the value below which nothing can enter best any more.
+	floor float64
 	// Of all values offered, passed are not behind after, and above are higher than it.
 	total, passed, above int
 }
 
 // top returns the ranking of a first page.
-func top(size int) *ranking { return &ranking{after: place{value: math.Inf(1)}, size: size} }
+func top(size int) *ranking {
+	return &ranking{after: place{value: math.Inf(1)}, size: size, floor: math.Inf(-1)}
+}
 
 func newRanking(p model.Paging) (*ranking, error) {
 	r := top(p.Size())
@@ -61,21 +65,29 @@ func newRanking(p model.Paging) (*ranking, error) {
 func (r *ranking) startAt(id int64, value float64) { r.after = place{value: value, id: id - 1} }
 
 func (r *ranking) offer(id int64, value float64) {
-	r.total++
-	p := place{value: value, id: id}
-	switch {
-	case len(r.best) > r.size && !p.before(r.best[r.size]):
-	case !r.after.before(p):
+	if r.total++; value >= r.floor {
+		r.consider(place{value: value, id: id})
+	}
+}
+
+// consider is the slow part of offer, apart so that the rest is inlined.
+func (r *ranking) consider(p place) {
+	if !r.after.before(p) {
 		r.passed++
-		if value > r.after.value {
+		if p.value > r.after.value {
 			r.above++
 		}
-	default:
-		at := len(r.best)
-		for at > 0 && p.before(r.best[at-1]) {
-			at--
-		}
-		r.best = first(slices.Insert(r.best, at, p), r.size+1)
+		return
+	}
+	at := len(r.best)
+	for at > 0 && p.before(r.best[at-1]) {
+		at--
+	}
+	if at > r.size {
+		return
+	}
+	if r.best = first(slices.Insert(r.best, at, p), r.size+1); len(r.best) > r.size {
+		r.floor = r.best[r.size].value
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
-	"github.com/sauerworld/sauerworld/internal/stats"
 )
 
 // Versus compares two players, who need never have met.
@@ -71,22 +70,35 @@ func turn(d *model.Duels) {
 }
 
 func (r *reading) addTeamGames(ctx context.Context, v *model.Versus) error {
-	ids := r.fewestMatchesFirst([]int64{v.A.Account.ID, v.B.Account.ID})
-	meetings, err := r.q.TeamMeetings(ctx, ids[0], ids[1])
-	for _, m := range meetings {
-		if stats.Exclusion(&model.Match{Void: m.Void, Vouched: m.Vouched, Evidence: m.Evidence}, m.Ranked) != model.Rated {
-			continue
+	as, err := r.appearances(ctx, model.PlayerCareer.Of(v.A.Account.ID))
+	if err != nil {
+		return err
+	}
+	bs, err := r.appearances(ctx, model.PlayerCareer.Of(v.B.Account.ID))
+	if err != nil {
+		return err
+	}
+	for _, a := range as {
+		for len(bs) > 0 && bs[0].MatchID < a.MatchID {
+			bs = bs[1:]
 		}
-		record, result := &v.Against, m.FirstResult
-		if m.SameTeam {
-			record = &v.With
-		}
-		if ids[0] != v.A.Account.ID {
-			result = m.SecondResult
-		}
-		for range m.Matches {
-			record.Add(result)
+		switch {
+		case len(bs) == 0 || bs[0].MatchID != a.MatchID || a.Team == 0 || bs[0].Team == 0 || !r.counted(int64(a.MatchID)):
+		case a.Team == bs[0].Team:
+			v.With.Add(a.Result)
+		default:
+			v.Against.Add(a.Result)
 		}
 	}
-	return err
+	return nil
+}
+
+// counted reports whether a match is known, and part of the totals.
+func (r *reading) counted(matchID int64) bool {
+	if matchID > r.history.last() {
+		return false
+	}
+	head := &r.history.heads[matchID-1]
+	server := r.servers[int64(head.serverID)]
+	return head.countsIfRanked && server != nil && server.Ranked
 }

@@ -98,16 +98,3 @@ const (
 
 // String returns "win", "draw", "loss" or "".
 func (r Result) String() string { return [...]string{"", "win", "draw", "loss"}[r] }
-
-// MatchFilter selects matches. Zero fields select all, except Mode, which takes AnyMode.
-type MatchFilter struct {
-	// Players holds the accounts that all took part, the one with the fewest matches first.
-	Players  []int64
-	ClanID   int64
-	Mode     Mode
-	MapID    int64
-	ServerID int64
-	Ladder   Ladder
-	// From is included and Until is not.
-	From, Until time.Time
-}

@@ -20,6 +20,8 @@ const (
 	MapVenue                      // a *Venue
 	ServerVenue                   // a *Venue
 	PairDuels                     // a *Duels
+	PlayerVolume                  // a *Volume
+	ClanVolume                    // a *Volume
 	MatchRuling                   // a *Ruling
 )
 
@@ -35,11 +37,15 @@ func (k SheetKind) Of(id int64) SheetKey { return SheetKey{Kind: k, ID: id} }
 // PairKey returns the key of two accounts' duels, whichever is named first.
 func PairKey(a, b int64) SheetKey { return PairDuels.Of(min(a, b)<<28 | max(a, b)) }
 
-// Sheet is one of *Card, *Career, *Venue, *Duels and *Ruling.
+// VolumeKey returns the key of one of a player's or clan's volumes, which count from 0.
+func VolumeKey(kind SheetKind, id, volume int64) SheetKey { return kind.Of(id<<28 | volume) }
+
+// Sheet is one of *Card, *Career, *Volume, *Venue, *Duels and *Ruling.
 type Sheet interface{ sheet() }
 
 func (*Card) sheet()   {}
 func (*Career) sheet() {}
+func (*Volume) sheet() {}
 func (*Venue) sheet()  {}
 func (*Duels) sheet()  {}
 func (*Ruling) sheet() {}
@@ -53,6 +59,8 @@ func (k SheetKind) Blank() Sheet {
 		return new(Career)
 	case MapVenue, ServerVenue:
 		return new(Venue)
+	case PlayerVolume, ClanVolume:
+		return new(Volume)
 	case PairDuels:
 		return new(Duels)
 	default:
@@ -182,6 +190,22 @@ type Career struct {
 	// Pairings counts the rated games on PairingDay of each line-up in which this subject has the lowest id.
 	PairingDay Day
 	Pairings   []Count
+	// Appearances lists all matches, counted or not, since those of the last of Volumes.
+	Volumes     int64
+	Appearances []Appearance
+}
+
+// Volume is a stretch of a career's appearances, put aside so that no report has to rewrite it.
+type Volume struct {
+	Appearances []Appearance
+}
+
+// Appearance is a match that a player, or any member of a clan, took part in.
+type Appearance struct {
+	MatchID int32
+	// Team is the player's place in the match's Teams, from 1, or 0 for none. A clan has neither Team nor Result.
+	Team   int16
+	Result Result
 }
 
 // Chart returns the history on a ladder, or nil before the first rated game there.

@@ -2,8 +2,7 @@ package model
 
 import "time"
 
-// MatchQuery is a [MatchFilter] as a user gives it, by names. Empty fields select all, except
-// Mode, which takes AnyMode.
+// MatchQuery selects matches. Empty fields select all, except Mode, which takes AnyMode.
 type MatchQuery struct {
 	// Player and SecondPlayer both took part, on whichever sides.
 	Player, SecondPlayer string

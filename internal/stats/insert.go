@@ -143,11 +143,7 @@ func insert(ctx context.Context, tx *store.Tx, matches []*model.Match) ([]*model
 // reportOf returns the reported match of a game that was seen on the info port, or nil.
 func reportOf(ctx context.Context, tx *store.Tx, seen *model.Match, pending []*model.Match) (*model.Match, error) {
 	since := seen.EndedAt.Add(-reportWindow)
-	ids, err := tx.FindMatches(ctx, model.MatchFilter{ServerID: seen.ServerID, Mode: seen.Mode, From: since}, 0, 1)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := tx.Matches(ctx, ids)
+	stored, err := tx.LatestOfServer(ctx, seen.ServerID)
 	if err != nil {
 		return nil, err
 	}

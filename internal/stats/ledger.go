@@ -7,14 +7,22 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// formLength is the number of latest results that a career keeps.
-const formLength = 10
+const (
+	// formLength is the number of latest results that a career keeps.
+	formLength = 10
+	// volumeLength is the number of appearances that a career gathers before it puts them aside.
+	volumeLength = 256
+)
 
 // ledger enters matches on sheets. It reads nothing else, so the same matches in the same order
 // always give the same sheets. A sheet that is missing counts as blank.
 type ledger struct {
 	sheets model.Sheets
+	// closed holds the sheets that are new and will never change: rulings and volumes.
+	closed model.Sheets
 }
+
+func newLedger() ledger { return ledger{sheets: model.Sheets{}, closed: model.Sheets{}} }
 
 // appendKeys appends the keys of all sheets that entering m may read or change.
 func appendKeys(keys []model.SheetKey, m *model.Match) []model.SheetKey {
@@ -26,21 +34,19 @@ func appendKeys(keys []model.SheetKey, m *model.Match) []model.SheetKey {
 		}
 	}
 	for _, id := range m.ClanIDs() {
-		keys = append(keys, model.ClanCard.Of(id))
-		if m.ClanMatch {
-			keys = append(keys, model.ClanCareer.Of(id))
-		}
+		keys = append(keys, model.ClanCard.Of(id), model.ClanCareer.Of(id))
 	}
 	if m.Ladder.Duel() {
 		s := sides(m)
 		keys = append(keys, model.PairKey(s[0][0].AccountID, s[1][0].AccountID))
 	}
-	return append(keys, model.MatchRuling.Of(m.ID))
+	return keys
 }
 
 // enter adds the next match of the history. ranked is its server's state.
 func (l ledger) enter(m *model.Match, ranked bool) {
 	counted := Exclusion(m, ranked) == model.Rated
+	l.enterAppearances(m)
 	if m.Ladder != model.NoLadder {
 		l.enterContests(m, counted)
 	}
@@ -66,14 +72,32 @@ func (l ledger) enter(m *model.Match, ranked bool) {
 	}
 }
 
+func (l ledger) enterAppearances(m *model.Match) {
+	enter := func(c class, id int64, a model.Appearance) {
+		career := model.SheetAt[*model.Career](l.sheets, c.career.Of(id))
+		if career.Appearances = append(career.Appearances, a); len(career.Appearances) == volumeLength {
+			l.closed[model.VolumeKey(c.volume, id, career.Volumes)] = &model.Volume{Appearances: career.Appearances}
+			career.Volumes, career.Appearances = career.Volumes+1, nil
+		}
+	}
+	for i := range m.Players {
+		if p := &m.Players[i]; p.AccountID != 0 {
+			enter(players, p.AccountID, model.Appearance{MatchID: int32(m.ID), Team: int16(teamOf(m, p) + 1), Result: p.Result})
+		}
+	}
+	for _, id := range m.ClanIDs() {
+		enter(clans, id, model.Appearance{MatchID: int32(m.ID)})
+	}
+}
+
 // class is players or clans.
 type class struct {
-	card, career model.SheetKind
+	card, career, volume model.SheetKind
 }
 
 var (
-	players = class{model.PlayerCard, model.PlayerCareer}
-	clans   = class{model.ClanCard, model.ClanCareer}
+	players = class{model.PlayerCard, model.PlayerCareer, model.PlayerVolume}
+	clans   = class{model.ClanCard, model.ClanCareer, model.ClanVolume}
 )
 
 // subject is a player or a clan, with its sheets.

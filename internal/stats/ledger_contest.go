@@ -24,7 +24,7 @@ type contest struct {
 
 // enterContests gives a match that fits a ladder its ruling, and moves the ratings if it counts.
 func (l ledger) enterContests(m *model.Match, counted bool) {
-	ruling := model.SheetAt[*model.Ruling](l.sheets, model.MatchRuling.Of(m.ID))
+	ruling := model.SheetAt[*model.Ruling](l.closed, model.MatchRuling.Of(m.ID))
 	lineUps := sides(m)
 	results := [2]model.Result{lineUps[0][0].Result, lineUps[1][0].Result}
 

@@ -44,7 +44,7 @@ func (s *Service) Settle(ctx context.Context, progress func(done, total int64)) 
 			progress(state.Progress, state.LastMatch)
 			err = pause(ctx, staleCheck/4)
 		default:
-			r := recomputation{store: s.store, ledger: ledger{sheets: model.Sheets{}}, progress: progress}
+			r := recomputation{store: s.store, ledger: newLedger(), progress: progress}
 			err = r.run(ctx)
 		}
 		if err != nil && !errors.Is(err, errOvertaken) {
@@ -61,7 +61,7 @@ func leased(state store.Tally) bool {
 type recomputation struct {
 	store    *store.Store
 	progress func(done, total int64)
-	// ledger holds all sheets but the rulings, which are stored as they are made.
+	// ledger holds all sheets but the closed ones, which are stored as they are made.
 	ledger ledger
 	shelf  store.Shelf
 	// claim is this recomputation's mark in the tally.
@@ -156,16 +156,13 @@ func (r *recomputation) readHistory(ctx context.Context) error {
 	group.Go(func() error {
 		for b := range batches {
 			r.enter(b)
-			rulings := make([]model.SheetKey, len(b.matches))
-			for i, m := range b.matches {
-				rulings[i] = model.MatchRuling.Of(m.ID)
-			}
-			if err := r.save(ctx, rulings); err != nil {
+			err := r.step(ctx, func(tx *store.Tx, _ *store.Tally) error {
+				return tx.SaveSheets(ctx, r.shelf, r.ledger.closed, slices.Collect(maps.Keys(r.ledger.closed)))
+			})
+			if err != nil {
 				return err
 			}
-			for _, key := range rulings {
-				delete(r.ledger.sheets, key)
-			}
+			clear(r.ledger.closed)
 		}
 		return nil
 	})
@@ -185,6 +182,9 @@ func (r *recomputation) catchUp(ctx context.Context) error {
 		for _, m := range b.matches {
 			changed = appendKeys(changed, m)
 		}
+		changed = slices.AppendSeq(changed, maps.Keys(r.ledger.closed))
+		maps.Copy(r.ledger.sheets, r.ledger.closed)
+		clear(r.ledger.closed)
 		return nil
 	}
 	for round := 1; ; round++ {

@@ -51,7 +51,7 @@ func everySheet(w *statstest.World, games int64) model.Sheets {
 			keys = append(keys, kind.Of(id))
 		}
 		for other := range int64(seasonPlayers) {
-			keys = append(keys, model.PairKey(id, other+1))
+			keys = append(keys, model.PairKey(id, other+1), model.VolumeKey(model.ClanVolume, id, other))
 		}
 	}
 	return w.Sheets(keys...)
@@ -67,7 +67,7 @@ var timeless = cmp.FilterPath(func(path cmp.Path) bool {
 }, cmp.Ignore())
 
 func TestRecomputationEqualsAFreshDatabase(t *testing.T) {
-	const games = 120
+	const games = 400 // enough for each clan to fill a volume
 	rank := func(w *statstest.World) {
 		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Unranked, true) })
 	}

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -152,14 +153,15 @@ func tally(ctx context.Context, tx *store.Tx, matches []*model.Match) error {
 	for _, m := range matches {
 		keys = appendKeys(keys, m)
 	}
-	l := ledger{sheets: make(model.Sheets, len(keys))}
+	l := newLedger()
 	if err := tx.LoadSheets(ctx, state.Shelf, l.sheets, keys); err != nil {
 		return err
 	}
 	for _, m := range matches {
 		l.enter(m, ranked[m.ServerID])
 	}
-	return tx.SaveSheets(ctx, state.Shelf, l.sheets, keys)
+	maps.Copy(l.sheets, l.closed)
+	return tx.SaveSheets(ctx, state.Shelf, l.sheets, slices.Collect(maps.Keys(l.sheets)))
 }
 
 func rankedServers(ctx context.Context, q store.Queries, matches []*model.Match) (map[int64]bool, error) {

@@ -28,10 +28,15 @@ func decide(m *model.Match) {
 func decideTeams(m *model.Match) {
 	for i := range m.Players {
 		p := &m.Players[i]
-		if at := slices.IndexFunc(m.Teams, func(t model.Team) bool { return t.Name == p.Team }); at >= 0 && p.Presence == model.Playing {
+		if at := teamOf(m, p); at >= 0 {
 			p.Result = TeamResult(m, m.Teams[at])
 		}
 	}
+}
+
+// teamOf returns the index of the team on which someone finished, or -1.
+func teamOf(m *model.Match, p *model.Participant) int {
+	return slices.IndexFunc(m.Teams, func(t model.Team) bool { return t.Name == p.Team && p.Presence == model.Playing })
 }
 
 // TeamResult returns how a match ended for one of its teams.

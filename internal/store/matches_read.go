@@ -109,8 +109,37 @@ func (q Queries) CardsChanged(ctx context.Context, after, upTo int64) ([]model.S
 	return keys, err
 }
 
+// LatestOfServer returns a server's newest match, or nothing.
+func (q Queries) LatestOfServer(ctx context.Context, serverID int64) ([]*model.Match, error) {
+	id, err := q.latestOfServer(ctx, serverID)
+	if err != nil {
+		return nil, err
+	}
+	return q.Matches(ctx, []int64{id})
+}
+
 // ServerHasMatches reports whether any match of the server is stored.
 func (q Queries) ServerHasMatches(ctx context.Context, serverID int64) (bool, error) {
-	id, err := q.number(ctx, "SELECT id FROM matches WHERE server_id = ? LIMIT 1", serverID)
+	id, err := q.latestOfServer(ctx, serverID)
 	return id != 0, err
+}
+
+func (q Queries) latestOfServer(ctx context.Context, serverID int64) (int64, error) {
+	return q.number(ctx, "SELECT MAX(id) FROM matches WHERE server_id = ?", serverID)
+}
+
+// EachMatchHead visits the matches after an id, oldest first, without Map, MasterMode, Teams,
+// Players and Digest. A match is valid only during its visit.
+func (q Queries) EachMatchHead(ctx context.Context, after int64, visit func(*model.Match)) error {
+	var m model.Match
+	var endedAt, small int64
+	// Fetching a column costs more than finding its row, so the small ones travel as one number.
+	query := fmt.Sprintf("SELECT id, ended_at, server_id, map_id, "+
+		"mode + 256 * (ladder + 256 * (evidence + 256 * (clan_match + 2 * vouched + 4 * void))) FROM matches WHERE id > %d ORDER BY id", after)
+	return q.each(ctx, query, []any{&m.ID, &endedAt, &m.ServerID, &m.MapID, &small}, func() error {
+		m.EndedAt, m.Mode, m.Ladder, m.Evidence = model.UnixTime(endedAt), model.Mode(uint8(small)), model.Ladder(small>>8), model.Evidence(small>>16)
+		m.ClanMatch, m.Vouched, m.Void = small>>24&1 != 0, small>>25&1 != 0, small>>26&1 != 0
+		visit(&m)
+		return nil
+	})
 }

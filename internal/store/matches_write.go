@@ -51,10 +51,7 @@ func (tx *Tx) InsertMatches(ctx context.Context, matches []*model.Match) error {
 	if err := rows.close(); err != nil {
 		return err
 	}
-	if err := tx.insertPlayers(ctx, matches); err != nil {
-		return err
-	}
-	return tx.insertClans(ctx, matches)
+	return tx.insertPlayers(ctx, matches)
 }
 
 func (tx *Tx) insertPlayers(ctx context.Context, matches []*model.Match) error {
@@ -64,16 +61,6 @@ func (tx *Tx) insertPlayers(ctx context.Context, matches []*model.Match) error {
 			rows.add(m.ID, int64(place), p.AccountID, p.ClanID, p.Bot, p.Nick, p.Team,
 				int64(p.Frags), int64(p.Deaths), int64(p.Damage), int64(p.ShotDamage), int64(p.Flags),
 				int64(p.Teamkills), int64(p.Accuracy), int64(p.Presence), int64(p.Result))
-		}
-	}
-	return rows.close()
-}
-
-func (tx *Tx) insertClans(ctx context.Context, matches []*model.Match) error {
-	rows := tx.bulkInsert(ctx, "match_clans", "clan_id, match_id", "")
-	for _, m := range matches {
-		for _, clanID := range m.ClanIDs() {
-			rows.add(clanID, m.ID)
 		}
 	}
 	return rows.close()
@@ -114,8 +101,7 @@ func (tx *Tx) numberMaps(ctx context.Context, matches []*model.Match) error {
 func (q Queries) LatestByDigest(ctx context.Context, digests []int64) (map[int64]*model.Match, error) {
 	latest := make(map[int64]*model.Match)
 	var digest, id, endedAt int64
-	query := "SELECT digest, MAX(id), MAX(ended_at) FROM matches" + q.dialect.useIndex("matches_digest") +
-		" WHERE digest" + in(digests) + " GROUP BY digest"
+	query := "SELECT digest, MAX(id), MAX(ended_at) FROM matches WHERE digest" + in(digests) + " GROUP BY digest"
 	return latest, q.each(ctx, query, []any{&digest, &id, &endedAt}, func() error {
 		latest[digest] = &model.Match{ID: id, EndedAt: model.UnixTime(endedAt)}
 		return nil

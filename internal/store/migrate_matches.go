@@ -14,15 +14,8 @@ func migrateMatches(d dialect) []string {
 				"ladder SMALLINT", "clan_match BOOLEAN", "evidence SMALLINT", "vouched BOOLEAN", "void BOOLEAN",
 				"master_mode INT", "teams TEXT", "digest BIGINT",
 			},
-			// Each filter's index also covers the filters that select less, so that a
-			// combination with few hits reads no rows.
 			indexes: []index{
-				{name: "matches_server", columns: "server_id, id, map_id, mode, ladder, clan_match"},
-				{name: "matches_map", columns: "map_id, id, mode, ladder, clan_match"},
-				{name: "matches_mode", columns: "mode, id, ladder, clan_match"},
-				{name: "matches_ladder", columns: "ladder, id"},
-				{name: "matches_clan_match", columns: "clan_match, id, mode"},
-				{name: "matches_ended_at", columns: "ended_at"},
+				{name: "matches_server", columns: "server_id, id"},
 				{name: "matches_digest", columns: "digest"},
 			},
 		},
@@ -33,11 +26,6 @@ func migrateMatches(d dialect) []string {
 				"nick VARCHAR(64)", "team VARCHAR(64)", "frags INT", "deaths INT", "damage INT", "shot_damage INT",
 				"flags INT", "teamkills INT", "accuracy BIGINT", "presence SMALLINT", "result SMALLINT",
 			},
-			indexes: []index{{name: "match_players_account", columns: "account_id, match_id"}},
-		},
-		table{
-			name: "match_clans", key: "clan_id, match_id",
-			columns: []string{"clan_id BIGINT", "match_id BIGINT"},
 		},
 		table{
 			name: "sheets", key: "id",

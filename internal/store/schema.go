@@ -98,11 +98,3 @@ func (d dialect) useIndex(name string) string {
 	}
 	return " INDEXED BY " + name
 }
-
-// orderedJoin joins a table to those before it, which drive the loop.
-func (d dialect) orderedJoin() string {
-	if d == dialectMySQL {
-		return " STRAIGHT_JOIN "
-	}
-	return " CROSS JOIN "
-}

@@ -20,6 +20,8 @@ func (c *codec) sheet(sheet model.Sheet) {
 		list(c, &s.Ladders, (*codec).rival)
 		list(c, &s.Maps, (*codec).rival)
 		list(c, &s.Form, (*codec).outcome)
+	case *model.Volume:
+		c.appearances(&s.Appearances)
 	case *model.Ruling:
 		c.flag(&s.Capped)
 		list(c, &s.Players, (*codec).forecast)
@@ -70,6 +72,18 @@ func (c *codec) career(s *model.Career) {
 	})
 	integer(c, &s.PairingDay)
 	list(c, &s.Pairings, (*codec).count)
+	integer(c, &s.Volumes)
+	c.appearances(&s.Appearances)
+}
+
+func (c *codec) appearances(items *[]model.Appearance) {
+	var last model.Appearance
+	list(c, items, func(c *codec, a *model.Appearance) {
+		step(c, &a.MatchID, last.MatchID)
+		integer(c, &a.Team)
+		integer(c, &a.Result)
+		last = *a
+	})
 }
 
 func (c *codec) chart(s *model.Chart) {
