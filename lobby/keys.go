@@ -139,7 +139,7 @@ func (v *visitor) testGauthKey(ctx context.Context, key offer) {
 			return
 		}
 		v.pass("gauth knows you as %s; to register that name, type these two lines:", shown)
-		v.tellAll(v.lobby.cfg.Accounts.HowToRegister(key.name)[1:])
+		v.tellAll(v.lobby.cfg.Accounts.Steps(key.name))
 	}
 }
 

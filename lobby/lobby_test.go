@@ -223,13 +223,13 @@ func askInfo(t *testing.T, s *site, from netip.Addr, requests ...[]byte) (replie
 	}
 	// The port answers in turn, so once the witness has its reply, all are out.
 	buf := make([]byte, 1500)
-	witness.WriteToUDPAddrPort([]byte{1}, s.info)
-	witness.SetReadDeadline(time.Now().Add(testenv.Patience))
+	_, _ = witness.WriteToUDPAddrPort([]byte{1}, s.info)
+	_ = witness.SetReadDeadline(time.Now().Add(testenv.Patience))
 	if _, err := witness.Read(buf); err != nil {
 		t.Fatal(err)
 	}
 	for {
-		asker.SetReadDeadline(time.Now().Add(200 * time.Millisecond))
+		_ = asker.SetReadDeadline(time.Now().Add(200 * time.Millisecond))
 		n, err := asker.Read(buf)
 		if err != nil {
 			return replies

@@ -61,7 +61,7 @@ func (n *node) serve(ctx context.Context, extra ...task) error {
 	}{
 		{roleMaster, n.addMaster},
 
-		// {roleLobby, n.addLobby},
+		{roleLobby, n.addLobby},
 
 		// {rolePortal, n.addPortal},
 	} {

@@ -79,7 +79,7 @@ func TestPacketsArriveOnceAndInOrderOnABadNetwork(t *testing.T) {
 				const count = 150
 				for range count {
 					channel, packet := random.Uint64()%Channels, make([]byte, sizes[random.Uint64()%uint64(len(sizes))])
-					random.Read(packet)
+					_, _ = random.Read(packet)
 					want[channel] = append(want[channel], packet)
 					way.from.Send(uint8(channel), packet)
 				}
