@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"net/netip"
 	"os"
@@ -20,39 +19,7 @@ import (
 	"github.com/sauerworld/sauerworld/master/client"
 )
 
-// duelsVar names the variable that holds the path of a record of real duels.
-// The record is not ours to distribute, so even CI may be without it.
-const duelsVar = "SAUERWORLD_DUELS"
-
-// duelSide is one row of the record, which has two for each duel.
-type duelSide struct {
-	mode          int
-	arena, player string
-	score         client.Score
-}
-
-func readDuels(t *testing.T) []duelSide {
-	t.Helper()
-	file, err := os.Open(cmp.Or(os.Getenv(duelsVar), filepath.Join(testenv.Root(t), "..", "shared", "duels", "duels.csv")))
-	if err != nil {
-		t.Skipf("set %s to a record of duels: %v", duelsVar, err)
-	}
-	defer file.Close()
-	const header = "duel,event,time,mode,map,player,frags,deaths,damage,shotdamage"
-	records, err := csv.NewReader(file).ReadAll()
-	if err != nil || len(records) < 3 || len(records)%2 == 0 || strings.Join(records[0], ",") != header {
-		t.Fatalf("the record needs the columns %s and two rows a duel: %v", header, err)
-	}
-	var sides []duelSide
-	for _, r := range records[1:] {
-		sides = append(sides, duelSide{duelNumber(t, r[3]), r[4], r[5], client.Score{
-			Frags: duelNumber(t, r[6]), Deaths: duelNumber(t, r[7]), Damage: duelNumber(t, r[8]), ShotDamage: duelNumber(t, r[9]),
-		}})
-	}
-	return sides
-}
-
-// duelNumber reads a number of the record or of a page.
+// duelNumber reads a number as pages print it.
 func duelNumber(t *testing.T, text string) int {
 	t.Helper()
 	n, err := strconv.Atoi(strings.NewReplacer(",", "", "−", "-").Replace(strings.TrimSpace(text)))
@@ -63,15 +30,17 @@ func duelNumber(t *testing.T, text string) int {
 }
 
 func TestRealDuelsReachTheLeaderboard(t *testing.T) {
-	sides := readDuels(t)
+	duels := testenv.Duels(t)
 	keys, frags := map[string]auth.PrivateKey{}, map[string]int{}
-	var accounts []byte
-	for _, side := range sides {
-		if _, known := keys[side.player]; !known {
-			keys[side.player] = auth.GenerateKey()
-			accounts = fmt.Appendf(accounts, "adduser %q %q\n", side.player, keys[side.player].Public().Reveal())
+	for _, duel := range duels {
+		for _, p := range duel.Players {
+			frags[p.Name] += p.Frags
 		}
-		frags[side.player] += side.score.Frags
+	}
+	var accounts []byte
+	for name := range frags {
+		keys[name] = auth.GenerateKey()
+		accounts = fmt.Appendf(accounts, "adduser %q %q\n", name, keys[name].Public().Reveal())
 	}
 	cfg := filepath.Join(t.TempDir(), "master.cfg")
 	if err := os.WriteFile(cfg, accounts, 0o600); err != nil {
@@ -82,7 +51,7 @@ func TestRealDuelsReachTheLeaderboard(t *testing.T) {
 		chromium := browser.Start(t)
 		testenv.Run(t, "import", "--db", db, cfg)
 		node := testenv.Serve(t, testenv.NodeConfig{DB: db})
-		playDuels(t, node, sides, keys)
+		playDuels(t, node, duels, keys)
 
 		// A page may lag a moment behind the commit.
 		var diff string
@@ -100,27 +69,28 @@ func TestRealDuelsReachTheLeaderboard(t *testing.T) {
 }
 
 // playDuels plays them all on one server, where both players log in for each.
-func playDuels(t *testing.T, node *testenv.Node, sides []duelSide, keys map[string]auth.PrivateKey) {
+func playDuels(t *testing.T, node *testenv.Node, duels []testenv.Duel, keys map[string]auth.PrivateKey) {
 	t.Helper()
 	server, err := load.StartServer(t.Context(), netip.MustParseAddrPort(node.MasterAddr), netip.MustParseAddrPort(testenv.FreeAddr(t)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	for i := 0; i < len(sides); i += 2 {
-		match := client.Match{Mode: sides[i].mode, Map: sides[i].arena}
-		for _, side := range sides[i : i+2] {
-			login, err := load.Login(t.Context(), server.Client, side.player, keys[side.player])
+	for i, duel := range duels {
+		match := client.Match{Mode: duel.Mode, Map: duel.Map}
+		for _, p := range duel.Players {
+			login, err := load.Login(t.Context(), server.Client, p.Name, keys[p.Name])
 			if err != nil {
 				t.Fatal(err)
 			}
-			match.Players = append(match.Players, client.Player{Login: login, Score: side.score})
+			score := client.Score{Frags: p.Frags, Deaths: p.Deaths, Damage: p.Damage, ShotDamage: p.ShotDamage}
+			match.Players = append(match.Players, client.Player{Login: login, Score: score})
 		}
 		if err := cmp.Or(server.Play(t.Context(), match)...); err != nil {
-			t.Fatalf("duel %d: %v", i/2+1, err)
+			t.Fatalf("duel %d: %v", i+1, err)
 		}
 	}
-	t.Logf("all %d rows of %d players were acknowledged", len(sides), len(keys))
+	t.Logf("all %d rows of %d players were acknowledged", 2*len(duels), len(keys))
 }
 
 func duelFragsShown(t *testing.T, chromium *browser.Browser, node *testenv.Node) map[string]int {

@@ -6,11 +6,10 @@ import (
 	"net"
 	"net/netip"
 	"sync"
-	"sync/atomic"
 
-	"github.com/sauerworld/sauerworld/internal/cube/info"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/client"
+	"github.com/sauerworld/sauerworld/master/mastertest"
 )
 
 // Server is a simulated game server: a link to a master, and an info port. It
@@ -18,10 +17,9 @@ import (
 // after its first login.
 type Server struct {
 	*client.Client
-	info  *net.UDPConn
-	board atomic.Pointer[model.Scoreboard]
-	stop  context.CancelFunc
-	tasks sync.WaitGroup
+	info   *mastertest.Server
+	stop   context.CancelFunc
+	linked sync.WaitGroup
 }
 
 // StartServer starts a server with the given game address, and returns when the
@@ -30,20 +28,18 @@ func StartServer(ctx context.Context, master, game netip.AddrPort) (*Server, err
 	if !isLocal(master) || !isLocal(game) {
 		return nil, ErrNotLoopback
 	}
-	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(info.Port(game)))
+	info, err := mastertest.ListenInfo(game)
 	if err != nil {
 		return nil, err
 	}
 	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: game.Addr().AsSlice()}}
 	s := &Server{
 		Client: client.New(client.Config{Addr: master.String(), Port: game.Port(), Dial: dialer.DialContext}),
-		info:   conn,
+		info:   info,
 	}
-	s.show(model.Scoreboard{Mode: model.ModeInsta, Map: "turbine", SecondsLeft: 600})
 	var running context.Context
 	running, s.stop = context.WithCancel(context.WithoutCancel(ctx))
-	s.tasks.Go(func() { _ = s.Run(running) })
-	s.tasks.Go(s.answer)
+	s.linked.Go(func() { _ = s.Run(running) })
 
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -58,34 +54,16 @@ func StartServer(ctx context.Context, master, game netip.AddrPort) (*Server, err
 func (s *Server) Close() {
 	s.stop()
 	s.closeInfoPort()
-	s.tasks.Wait()
+	s.linked.Wait()
 }
 
 func (s *Server) closeInfoPort() { _ = s.info.Close() }
 
-func (s *Server) show(board model.Scoreboard) {
-	board.Description, board.MasterMode, board.MaxClients = "simulated", model.MasterPassword, 16
-	board.Clients = len(board.Players)
-	s.board.Store(&board)
-}
-
-func (s *Server) answer() {
-	request := make([]byte, info.MaxRequest)
-	for {
-		n, asker, err := s.info.ReadFromUDPAddrPort(request)
-		if err != nil {
-			return
-		}
-		for _, reply := range info.Replies(request[:n], s.board.Load()) {
-			_, _ = s.info.WriteToUDPAddrPort(reply, asker) // a lost reply is asked for again
-		}
-	}
-}
-
 // Play shows a match's final scoreboard on the info port, and reports the
 // match. In a team mode the players are on alternate sides.
 func (s *Server) Play(ctx context.Context, match client.Match) []error {
-	board := model.Scoreboard{Mode: model.Mode(match.Mode), Map: match.Map}
+	board := mastertest.Locked()
+	board.Mode, board.Map, board.Clients = model.Mode(match.Mode), match.Map, len(match.Players)
 	if board.Mode.Teams() {
 		board.Teams = []model.Team{{Name: "good"}, {Name: "evil"}}
 	}
@@ -101,6 +79,6 @@ func (s *Server) Play(ctx context.Context, match client.Match) []error {
 		}
 		board.Players = append(board.Players, line)
 	}
-	s.show(board)
+	s.info.Show(board)
 	return s.Report(ctx, match)
 }
