@@ -105,7 +105,7 @@ func BenchmarkHundredThousandAccounts(b *testing.B) {
 		}
 		b.ReportMetric(float64(liveHeap()-before)/(1<<20), "MiB")
 	})
-	for _, text := range []string{"pix", ".99999", "enenenen", "nobody"} {
+	for _, text := range []string{"pix", ".99999", "enenenen", "nobody", "~"} {
 		b.Run("search "+text, func(b *testing.B) {
 			for b.Loop() {
 				d.Search(text, 20)
