@@ -17,15 +17,14 @@ type adminCmd struct {
 	Domain string      `default:"sauerworld" help:"The auth domain, as given to serve, for the lines that are printed."`
 	Trust  limit.Trust `default:"127.0.0.1/32" placeholder:"CIDR" help:"The private networks that addserver takes. Repeats (default: ${default})."`
 
-	Verb string    `arg:"" optional:"" default:"help" help:"One of the commands above."`
-	Args adminArgs `arg:"" optional:"" help:"Its arguments."`
+	Words adminWords `arg:"" optional:"" name:"command" help:"One of the commands above, with its arguments."`
 }
 
-// adminArgs takes words that start with one dash for arguments, as half of all public keys do.
-type adminArgs []string
+// adminWords takes words that start with one dash for arguments, as half of all public keys and some clan tags do.
+type adminWords []string
 
 // Decode is called by kong, and reads up to the next long flag.
-func (a *adminArgs) Decode(ctx *kong.DecodeContext) error {
+func (a *adminWords) Decode(ctx *kong.DecodeContext) error {
 	for token := ctx.Scan.Peek(); !token.IsEOL(); token = ctx.Scan.Peek() {
 		if token.Type == kong.UntypedToken && strings.HasPrefix(token.String(), "--") {
 			break
@@ -41,15 +40,17 @@ func (*adminCmd) Help() string { return "Commands:\n\n  " + strings.Join(account
 // Run runs one command. A serving node sees its effect through the database.
 func (c *adminCmd) Run(ctx context.Context, con *console) error {
 	cfg := account.Config{Domain: c.Domain, Trust: c.Trust, Logger: con.log}
-	words := append([]string{c.Verb}, c.Args...)
 	say := func(line string) { fmt.Fprintln(con.out, line) }
-	if !account.NeedsDatabase(c.Verb) {
-		_, err := account.NewService(cfg).Shell(ctx, words, say)
+	if len(c.Words) == 0 || !account.NeedsDatabase(c.Words[0]) {
+		_, err := account.NewService(cfg).Shell(ctx, c.Words, say)
 		return err
 	}
 	return c.with(ctx, con, func(s *services) error {
+		if revision, err := s.store.CurrentRevision(ctx); err == nil && revision == 0 {
+			con.log.Warn("this database is new: if serve uses another, give that one as --db")
+		}
 		cfg.Store, cfg.Directory = s.store, s.accounts
-		stale, err := account.NewService(cfg).Shell(ctx, words, say)
+		stale, err := account.NewService(cfg).Shell(ctx, c.Words, say)
 		if err != nil || !stale {
 			return err
 		}
