@@ -33,8 +33,10 @@ type cli struct {
 	Serve serveCmd `cmd:"" default:"withargs" help:"Run the master, the lobby and the portal (the default)."`
 	Demo  demoCmd  `cmd:"" help:"Serve the portal with a simulated league, from a throw-away database."`
 
-	Admin  adminCmd  `cmd:"" help:"Run an admin command, such as promote NAME. Works while serve runs."`
-	Import importCmd `cmd:"" help:"Add the accounts of a stock master.cfg, all or none."`
+	Admin   adminCmd   `cmd:"" help:"Run an admin command, such as promote NAME. Works while serve runs."`
+	Import  importCmd  `cmd:"" help:"Add the accounts of a stock master.cfg, all or none."`
+	Backup  backupCmd  `cmd:"" help:"Write a consistent copy of the database, also while serve runs."`
+	Restore restoreCmd `cmd:"" help:"Load a backup into an empty database, SQLite or MySQL."`
 
 	Health healthCmd `cmd:"" help:"Check that the roles answer on this machine, given the same settings as serve."`
 

@@ -1,0 +1,177 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A chunk of a backup ends at whichever comes first. Each is one statement to MySQL, so it must fit a packet.
+const (
+	chunkRows  = 512
+	chunkBytes = 1 << 20
+)
+
+// backupTable is a table that backups hold.
+type backupTable struct {
+	name string
+	// since is the migration that makes the table.
+	since int
+	// seeded marks a table that has a row even in an empty database.
+	seeded bool
+}
+
+// backupTables lists every table but goose's own and masters, which holds only the heartbeats of running nodes.
+var backupTables = []backupTable{
+	{name: "revision", since: 1, seeded: true},
+	{name: "accounts", since: 2},
+	{name: "claims", since: 2},
+	{name: "admins", since: 2},
+	{name: "clans", since: 2},
+	{name: "log_entries", since: 2},
+	{name: "servers", since: 3},
+	{name: "maps", since: 4},
+	{name: "matches", since: 4},
+	{name: "match_players", since: 4},
+	{name: "sheets", since: 4},
+	{name: "tally", since: 4, seeded: true},
+}
+
+func tablesOf(schema int) []backupTable {
+	return slices.DeleteFunc(slices.Clone(backupTables), func(t backupTable) bool { return t.since > schema })
+}
+
+// Backup streams one consistent snapshot of the database at location to w, in a form that
+// [Restore] loads into either kind of database. It holds keys. Writers carry on meanwhile, and
+// the database is neither made nor upgraded. Progress is told the rows copied so far.
+func Backup(ctx context.Context, location string, w io.Writer, progress func(rows int64)) (err error) {
+	if !looksLikeURL.MatchString(location) {
+		if _, err := os.Stat(location); err != nil {
+			return fmt.Errorf("%w: give --db the database to back up", err)
+		}
+	}
+	e, err := connect(ctx, location)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, e.close()) }()
+
+	options := &sql.TxOptions{ReadOnly: true}
+	if e.dialect == dialectMySQL {
+		options.Isolation = sql.LevelRepeatableRead // whatever the server's default is
+	}
+	snapshot, err := e.reader.BeginTx(ctx, options)
+	if err != nil {
+		return fmt.Errorf("read the database: %w", err)
+	}
+	defer snapshot.Rollback() //nolint:errcheck // It only reads.
+
+	schema, err := schemaOf(ctx, snapshot)
+	if err != nil {
+		return err
+	}
+	out, err := newBackupWriter(w, backupHeader{Schema: schema})
+	if err != nil {
+		return err
+	}
+	var rows int64
+	for _, t := range tablesOf(schema) {
+		err := dumpTable(ctx, snapshot, t.name, func(chunk *backupChunk) error {
+			rows += int64(chunk.Rows)
+			progress(rows)
+			return out.write(chunk)
+		})
+		if err != nil {
+			return fmt.Errorf("copy %s: %w", t.name, err)
+		}
+	}
+	return out.finish()
+}
+
+// schemaOf returns the number of migrations that a database has been through, if this program knows them all.
+func schemaOf(ctx context.Context, tx *sql.Tx) (schema int, err error) {
+	if err := tx.QueryRowContext(ctx, "SELECT MAX(version_id) FROM goose_db_version").Scan(&schema); err != nil {
+		return 0, fmt.Errorf("cannot read the database's version (%w): check that --db names a Sauerworld database", err)
+	}
+	return schema, checkSchema("the database", schema)
+}
+
+func checkSchema(what string, schema int) error {
+	if schema < 1 || schema > len(migrations) {
+		return fmt.Errorf("%s has schema %d and this program knows only 1 to %d: run a newer sauerworld", what, schema, len(migrations))
+	}
+	return nil
+}
+
+// dumpTable passes a table's rows to emit, which must not keep the chunk.
+func dumpTable(ctx context.Context, tx *sql.Tx, table string, emit func(*backupChunk) error) error {
+	rows, err := tx.QueryContext(ctx, "SELECT * FROM "+table) //nolint:gosec // The name is from backupTables.
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	chunk := &backupChunk{Table: table}
+	if chunk.Columns, err = columnsOf(rows); err != nil {
+		return err
+	}
+	numbers, texts := make([]int64, len(chunk.Columns)), make([]sql.NullString, len(chunk.Columns))
+	targets := make([]any, len(chunk.Columns))
+	for i, column := range chunk.Columns {
+		// SQLite's driver gives an empty blob as NULL.
+		if targets[i] = &texts[i]; column.Kind == kindNumber {
+			targets[i] = &numbers[i]
+		}
+	}
+
+	for size := 0; rows.Next(); {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		for i, column := range chunk.Columns {
+			if column.Kind == kindNumber {
+				chunk.Numbers = append(chunk.Numbers, numbers[i])
+			} else {
+				chunk.Strings = append(chunk.Strings, texts[i].String)
+				size += len(texts[i].String)
+			}
+		}
+		if chunk.Rows++; chunk.Rows == chunkRows || size >= chunkBytes {
+			if err := emit(chunk); err != nil {
+				return err
+			}
+			chunk.Rows, chunk.Numbers, chunk.Strings, size = 0, chunk.Numbers[:0], chunk.Strings[:0], 0
+		}
+	}
+	if err := rows.Err(); err != nil || chunk.Rows == 0 {
+		return err
+	}
+	return emit(chunk)
+}
+
+// columnsOf sorts the column types of [table], as either driver names them, into kinds.
+func columnsOf(rows *sql.Rows) ([]backupColumn, error) {
+	types, err := rows.ColumnTypes()
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]backupColumn, len(types))
+	for i, t := range types {
+		columns[i].Name = t.Name()
+		switch name := t.DatabaseTypeName(); {
+		case strings.Contains(name, "INT"):
+			columns[i].Kind = kindNumber
+		case strings.HasSuffix(name, "BLOB"):
+			columns[i].Kind = kindBytes
+		case strings.HasSuffix(name, "TEXT") || strings.HasPrefix(name, "VAR"):
+			columns[i].Kind = kindText
+		default:
+			return nil, fmt.Errorf("column %s has the type %s, which backups cannot hold", t.Name(), name)
+		}
+	}
+	return columns, nil
+}

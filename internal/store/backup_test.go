@@ -1,0 +1,206 @@
+package store_test
+
+import (
+	"bytes"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/demo"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/internal/testenv"
+)
+
+func noProgress(int64) {}
+
+// fillEveryTable makes a small league, and adds what a league lacks.
+func fillEveryTable(t *testing.T, location string) *store.Store {
+	t.Helper()
+	ctx, st := t.Context(), storetest.Open(t, location)
+	if _, err := demo.Generate(ctx, st, demo.Config{Matches: 200, Seed: 1, Now: joinedAt}); err != nil {
+		t.Fatal(err)
+	}
+	mustWrite(t, st, func(tx *store.Tx) error {
+		return errors.Join(
+			tx.SetClaim(ctx, plainName(`a\'b`), "hash", joinedAt, time.Hour),
+			tx.SetAdmin(ctx, store.Admin{Name: "boss", DomainHash: "hash", PublicKey: "+1"}),
+			tx.Log(ctx, model.LogEntry{Kind: model.LogChat, Text: "said: ?, ж 🙂 \\ ' \" \x00 "}),
+		)
+	})
+	return st
+}
+
+func openRaw(t *testing.T, location string) *sql.DB {
+	t.Helper()
+	if strings.HasPrefix(location, "mysql:") {
+		return testenv.OpenMySQL(t, location)
+	}
+	db, err := sql.Open("sqlite", location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// contents asks the database itself for its tables, and returns the sorted rows of all that a backup should hold.
+func contents(t *testing.T, location string) map[string][]string {
+	t.Helper()
+	db, list := openRaw(t, location), "SELECT name FROM sqlite_master WHERE type = 'table'"
+	if strings.HasPrefix(location, "mysql:") {
+		list = "SHOW TABLES"
+	}
+	tables := map[string][]string{}
+	for _, table := range rawRows(t, db, list) {
+		if !slices.Contains([]string{"goose_db_version", "sqlite_sequence", "masters"}, table) {
+			tables[table] = rawRows(t, db, "SELECT * FROM "+table)
+		}
+	}
+	return tables
+}
+
+func rawRows(t *testing.T, db *sql.DB, query string) (lines []string) {
+	t.Helper()
+	rows, err := db.QueryContext(t.Context(), query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rows.Close()
+	columns, _ := rows.Columns()
+	values, targets := make([]sql.RawBytes, len(columns)), make([]any, len(columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			t.Fatal(err)
+		}
+		var line []string
+		for _, value := range values {
+			line = append(line, string(value))
+		}
+		lines = append(lines, strings.Join(line, "|"))
+	}
+	if err := rows.Err(); err != nil {
+		t.Fatal(err)
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func mustEqualContents(t *testing.T, want, got map[string][]string) {
+	t.Helper()
+	if maps.EqualFunc(want, got, slices.Equal) {
+		return
+	}
+	for table, rows := range want {
+		if !slices.Equal(rows, got[table]) {
+			t.Errorf("%s differs, with %d rows for %d: is it in backupTables?", table, len(got[table]), len(rows))
+		}
+	}
+	t.FailNow()
+}
+
+func mustBackUp(t *testing.T, location string, progress func(int64)) []byte {
+	t.Helper()
+	var backup bytes.Buffer
+	if err := store.Backup(t.Context(), location, &backup, progress); err != nil {
+		t.Fatal(err)
+	}
+	return backup.Bytes()
+}
+
+func restore(t *testing.T, location string, backup []byte) error {
+	t.Helper()
+	return store.Restore(t.Context(), location, bytes.NewReader(backup), noProgress)
+}
+
+func TestBackupHoldsEveryTableAsItWasAtOneMoment(t *testing.T) {
+	storetest.EachLocation(t, func(t *testing.T, source string) {
+		st := fillEveryTable(t, source)
+		want := contents(t, source)
+		for table, rows := range want {
+			if len(rows) == 0 {
+				t.Errorf("%s is empty, so this test cannot tell whether backups hold it", table)
+			}
+		}
+
+		// Between any two chunks, a writer changes an early table and a late one.
+		backup := mustBackUp(t, source, func(int64) {
+			mustWrite(t, st, func(tx *store.Tx) error {
+				return errors.Join(tx.Log(t.Context(), model.LogEntry{Text: "later"}), tx.MarkStale(t.Context()))
+			})
+		})
+		storetest.EachLocation(t, func(t *testing.T, target string) {
+			if err := restore(t, target, backup); err != nil {
+				t.Fatal(err)
+			}
+			mustEqualContents(t, want, contents(t, target))
+
+			// Equal bytes are not enough: SQLite finds no text that was stored as a blob.
+			restored := storetest.Open(t, target)
+			if _, err := restored.AccountByName(t.Context(), demo.Newcomer); err != nil {
+				t.Error(err)
+			}
+			if err := restore(t, target, backup); !strings.Contains(fmt.Sprint(err), "not empty") {
+				t.Errorf("a second restore: %v", err)
+			}
+			mustEqualContents(t, want, contents(t, target))
+		})
+	})
+}
+
+func TestFailedRestoreLeavesTheDatabaseEmpty(t *testing.T) {
+	source := testenv.SQLite(t)
+	fillEveryTable(t, source)
+	backup := mustBackUp(t, source, noProgress)
+	flipped := func(at int) []byte {
+		damaged := slices.Clone(backup)
+		damaged[at] ^= 1
+		return damaged
+	}
+	storetest.EachLocation(t, func(t *testing.T, target string) {
+		storetest.Open(t, target)
+		empty := contents(t, target)
+		for name, damaged := range map[string][]byte{
+			"empty":           nil,
+			"another file":    []byte("adduser pix +1234 // not a backup"),
+			"half":            backup[:len(backup)/2],
+			"one byte short":  backup[:len(backup)-1],
+			"a wrong bit":     flipped(len(backup) / 2),
+			"a bad checksum":  flipped(len(backup) - 6),
+			"something added": append(slices.Clone(backup), "and a message at the end"...),
+		} {
+			if err := restore(t, target, damaged); err == nil {
+				t.Fatalf("%s: restored", name)
+			}
+			mustEqualContents(t, empty, contents(t, target))
+		}
+		if err := restore(t, target, backup); err != nil {
+			t.Errorf("after the failures: %v", err)
+		}
+	})
+}
+
+func TestBackupRefusesWhatItDoesNotKnow(t *testing.T) {
+	path := testenv.SQLite(t)
+	if err := store.Backup(t.Context(), path, io.Discard, noProgress); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("of no database: %v", err)
+	}
+	storetest.Open(t, path)
+	if _, err := openRaw(t, path).Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)"); err != nil {
+		t.Fatal(err)
+	}
+	if err := store.Backup(t.Context(), path, io.Discard, noProgress); !strings.Contains(fmt.Sprint(err), "newer sauerworld") {
+		t.Errorf("of a newer database: %v", err)
+	}
+}
