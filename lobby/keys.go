@@ -21,9 +21,10 @@ const (
 	keyKinds
 )
 
-// greet welcomes a visitor, whose game may have offered its everyday key.
+// greet welcomes a visitor, whose game may have offered its everyday key. It
+// must all fit the console, which can be as small as 5 rows of 78 characters.
 func (v *visitor) greet(key offer, now time.Time) {
-	v.tellIn(cube.Yellow, "welcome to Sauerworld! Chat and commands here go into a public log")
+	v.tellIn(cube.Yellow, "welcome! Chat and commands here go into a public log. F11 shows old lines")
 	if key.domain == v.lobby.cfg.Domain {
 		v.offered(key, now)
 		return
@@ -84,7 +85,7 @@ func reachedVerdict(err error) bool {
 }
 
 func (v *visitor) testEverydayKey(ctx context.Context, key offer) {
-	err := v.challengeAt(ctx, v.lobby.master, key)
+	err := v.challengeAtOurMaster(ctx, key)
 	if ctx.Err() != nil {
 		return
 	}
@@ -102,6 +103,24 @@ func (v *visitor) testEverydayKey(ctx context.Context, key offer) {
 		v.session.KeyFailed(key.name)
 	}
 	v.explainFailedKey(key.name, err)
+}
+
+// challengeAtOurMaster allows for the master being on another node, where either
+// side can hear of a new account a moment before the other.
+func (v *visitor) challengeAtOurMaster(ctx context.Context, key offer) error {
+	err := v.challengeAt(ctx, v.lobby.master, key)
+	entry, _ := v.lobby.cfg.Directory.Lookup(key.name)
+	switch _, known := entry.Key(); {
+	case err == nil && !known:
+		return v.lobby.cfg.Directory.Refresh(ctx)
+	case errors.Is(err, errUnknownKey) && known:
+		select {
+		case <-time.After(nodesAgreeWithin):
+		case <-ctx.Done():
+		}
+		return v.challengeAt(ctx, v.lobby.master, key)
+	}
+	return err
 }
 
 func (v *visitor) explainFailedKey(name string, err error) {

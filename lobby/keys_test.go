@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/internal/testenv/bot"
@@ -30,6 +31,28 @@ func TestEachGreetingSaysWhatToDoNext(t *testing.T) {
 	wrong.Expect("/servcmd help newkey")
 	wrong.Command("whoami")
 	wrong.Expect("you are a guest")
+}
+
+func TestANewAccountPassesWhicheverNodeHearsOfItFirst(t *testing.T) {
+	early, late := newKey("early"), newKey("late")
+	var askedBefore bool
+	s := startSite(t, func(cfg *Config) {
+		cfg.Master = startMaster(t, func(name string) (auth.PublicKey, bool) {
+			if name != late.Name {
+				return early.Private.Public(), true
+			}
+			known := askedBefore
+			askedBefore = true
+			return late.Private.Public(), known
+		})
+	})
+	s.shell("adduser", late.Name, late.Private.Public().Reveal())
+	s.joinWith(late).Expect("^hello late")
+
+	if _, err := s.cfg.Accounts.Shell(t.Context(), []string{"adduser", early.Name, early.Private.Public().Reveal()}, func(string) {}); err != nil {
+		t.Fatal(err)
+	}
+	s.joinWith(early).Expect("^hello early")
 }
 
 func TestRegisteringTakesProofOfTheKey(t *testing.T) {

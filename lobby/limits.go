@@ -33,6 +33,8 @@ const (
 	challengeLife = 30 * time.Second
 	// hintAfter is how long we wait for the game to offer a key by itself.
 	hintAfter = 2 * time.Second
+	// nodesAgreeWithin is how long a change takes to reach every node.
+	nodesAgreeWithin = 2 * time.Second
 	// closeWithin bounds the wait for commands and goodbyes on shutdown.
 	closeWithin = 8 * time.Second
 	// roundEvery is the grain of helloWithin, and of showing who is an admin.
