@@ -120,20 +120,19 @@ func (l *link) takeExpired(now time.Time) (out []byte) {
 		out = l.failAuth(out, id)
 	}
 	if len(l.challenges) == 0 {
-		l.challenges, l.expiry = nil, nil // A map never shrinks, and most links are idle most of the time.
+		l.releaseChallenges()
 	} else {
 		l.expiry.Reset(l.challenges[l.oldestChallenge()].expires.Sub(now))
 	}
 	return out
 }
 
-func (l *link) dropChallenges() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.challenges = nil
+// releaseChallenges lets go of the table and its timer. The caller holds mu.
+func (l *link) releaseChallenges() {
 	if l.expiry != nil {
 		l.expiry.Stop()
 	}
+	l.challenges, l.expiry = nil, nil
 }
 
 func (l *link) confAuth(b *batch, rest string) {

@@ -33,6 +33,8 @@ const (
 	idleTimeout         = 3 * time.Hour
 	keepAlive           = 2 * time.Minute
 	writeTimeout        = 10 * time.Second
+	// burstGap is the silence after which a link gives up what it needs only for answering.
+	burstGap = 100 * time.Millisecond
 
 	boardTimeout = time.Second
 	// reportTimeout is when a report that is still not stored gets failstats. Servers do

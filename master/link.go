@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -66,23 +67,54 @@ func newLink(m *Master, conn net.Conn, peer netip.Addr) *link {
 
 // serve answers the link until it ends, and returns when its jobs have been answered too.
 func (l *link) serve(ctx context.Context, early []byte) {
-	defer l.server.Close()
-	defer l.jobs.Wait()
-	defer l.dropChallenges()
+	defer l.end()
 	defer context.AfterFunc(ctx, l.stop)()
 
 	lines := wire.NewReader(io.MultiReader(bytes.NewReader(early), l.conn))
-	for {
-		l.allowReading()
-		text, err := lines.ReadLines()
-		if errors.Is(err, wire.ErrLineTooLong) {
-			l.master.counters.refusals.Add(1)
-			l.send(wire.AppendFailReg(nil, "a line may have up to 32 KiB"))
-		}
-		if err != nil || !l.answer(ctx, text) {
+	for more := true; more; {
+		text, err := l.read(lines, idleTimeout)
+		if err != nil {
 			return
 		}
+		// A login grows a stack to several times what waiting needs, and most links wait
+		// for minutes on end. So each burst of lines gets a goroutine that ends with it.
+		more = false
+		var burst sync.WaitGroup
+		burst.Go(func() {
+			defer l.master.survive(l.conn)
+			more = l.answerBurst(ctx, lines, text)
+		})
+		burst.Wait()
 	}
+}
+
+// answerBurst answers text and the lines that follow close behind it, and reports whether the link goes on.
+func (l *link) answerBurst(ctx context.Context, lines *wire.Reader, text string) (more bool) {
+	defer l.rest()
+	for l.answer(ctx, text) {
+		var err error
+		if text, err = l.read(lines, burstGap); err != nil {
+			return errors.Is(err, os.ErrDeadlineExceeded)
+		}
+	}
+	return false
+}
+
+// read waits for lines for the given time at most.
+func (l *link) read(lines *wire.Reader, patience time.Duration) (string, error) {
+	l.mu.Lock()
+	if !l.asked {
+		patience = min(patience, firstRequestTimeout)
+	}
+	l.setDeadline(time.Now().Add(patience))
+	l.mu.Unlock()
+
+	text, err := lines.ReadLines()
+	if errors.Is(err, wire.ErrLineTooLong) {
+		l.master.counters.refusals.Add(1)
+		l.send(wire.AppendFailReg(nil, "a line may have up to 32 KiB"))
+	}
+	return text, err
 }
 
 // answer handles whole lines with one write, and reports whether the link goes on.
@@ -170,26 +202,39 @@ func (l *link) send(lines []byte) bool {
 	return err == nil
 }
 
+// rest frees what an idle link does not need: a map never shrinks.
+func (l *link) rest() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.challenges) == 0 {
+		l.releaseChallenges()
+	}
+}
+
+func (l *link) end() {
+	l.mu.Lock()
+	l.releaseChallenges()
+	l.mu.Unlock()
+	l.jobs.Wait()
+	l.server.Close()
+}
+
 // stop lets the link finish what is in flight.
 func (l *link) stop() {
 	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.stopping = time.Now()
-	l.mu.Unlock()
-	l.allowReading()
+	l.setDeadline(l.stopping)
 }
 
-// allowReading sets how long the link waits for its next line.
-func (l *link) allowReading() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	deadline := l.stopping.Add(drainIdle)
+// setDeadline bounds the next read, unless the master is stopping: that sets the bound. The caller holds mu.
+func (l *link) setDeadline(deadline time.Time) {
 	switch {
-	case l.stopping.IsZero() && l.asked:
-		deadline = time.Now().Add(idleTimeout)
 	case l.stopping.IsZero():
-		deadline = time.Now().Add(firstRequestTimeout)
 	case len(l.challenges) > 0:
 		deadline = l.stopping.Add(drainLogins)
+	default:
+		deadline = l.stopping.Add(drainIdle)
 	}
 	_ = l.conn.SetReadDeadline(deadline) // It fails only on a closed connection, as the read then does.
 }

@@ -2,7 +2,7 @@
 // registers servers, hands out their list, checks players' keys and takes the
 // reports of matches. docs/protocol.md describes it from the outside.
 //
-// Each connection is a link with one goroutine, which reads lines and answers
+// Each connection is a link with one reader, which takes lines and answers
 // logins in place. What has to wait, a ping or a commit, goes to a goroutine of
 // the same link. Nothing shared ever writes to a link, so a peer that does not
 // read holds up no one else.
