@@ -11,7 +11,7 @@ const (
 	MaxReportRows = 256 // a full server, and as many leavers
 	MaxMapName    = 100 // characters
 	MaxCount      = 100_000
-	MaxDamage     = 100_000_000
+	MaxDamage     = 10_000_000
 )
 
 // Report is a game server's word on a finished game, cut down to the rows that its link has proven.

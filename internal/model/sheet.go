@@ -203,7 +203,7 @@ type Volume struct {
 // Appearance is a match that a player, or any member of a clan, took part in.
 type Appearance struct {
 	MatchID int32
-	// Team is the player's place in the match's Teams, from 1, or 0 for none. A clan has neither Team nor Result.
+	// Team is the player's place in the match's Teams, from 1, or 0 for none. It is 0 for a clan.
 	Team   int16
 	Result Result
 }

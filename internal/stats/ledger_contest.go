@@ -18,17 +18,17 @@ type contest struct {
 	match  *model.Match
 	ladder model.Ladder
 	// sides are sorted by id, the side with the lowest id first.
-	sides   [2][]subject
+	sides   [2][]*subject
 	results [2]model.Result
 }
 
 // enterContests gives a match that fits a ladder its ruling, and moves the ratings if it counts.
-func (l ledger) enterContests(m *model.Match, counted bool) {
+func (l *ledger) enterContests(m *model.Match, counted bool) {
 	ruling := model.SheetAt[*model.Ruling](l.closed, model.MatchRuling.Of(m.ID))
 	lineUps := sides(m)
 	results := [2]model.Result{lineUps[0][0].Result, lineUps[1][0].Result}
 
-	var members [2][]subject
+	var members [2][]*subject
 	for i, lineUp := range lineUps {
 		for _, p := range lineUp {
 			members[i] = append(members[i], l.subject(players, p.AccountID))
@@ -43,21 +43,19 @@ func (l ledger) enterContests(m *model.Match, counted bool) {
 	}
 
 	for i, lineUp := range lineUps {
-		members[i] = []subject{l.subject(clans, lineUp[0].ClanID)}
-		if counted {
-			var sum model.Score
-			for _, p := range lineUp {
-				sum = sum.Plus(p.Score)
-			}
-			members[i][0].enter(m, sum.Totals(results[i]), results[i])
+		members[i] = []*subject{l.subject(clans, lineUp[0].ClanID)}
+		var sum model.Score
+		for _, p := range lineUp {
+			sum = sum.Plus(p.Score)
 		}
+		members[i][0].latest().setScore(sum, results[i])
 	}
 	ruling.Clans, _ = newContest(m, model.ClanLadder, members, results).settle(counted)
 }
 
-func newContest(m *model.Match, ladder model.Ladder, sides [2][]subject, results [2]model.Result) contest {
+func newContest(m *model.Match, ladder model.Ladder, sides [2][]*subject, results [2]model.Result) contest {
 	for _, side := range sides {
-		slices.SortFunc(side, func(a, b subject) int { return cmp.Compare(a.id, b.id) })
+		slices.SortFunc(side, func(a, b *subject) int { return cmp.Compare(a.id, b.id) })
 	}
 	if sides[1][0].id < sides[0][0].id {
 		sides[0], sides[1], results[0], results[1] = sides[1], sides[0], results[1], results[0]
@@ -129,7 +127,7 @@ func (c contest) countPairing() int64 {
 	return pairing.Matches
 }
 
-func (l ledger) enterDuel(m *model.Match, low, high *model.Participant) {
+func (l *ledger) enterDuel(m *model.Match, low, high *model.Participant) {
 	if high.AccountID < low.AccountID {
 		low, high = high, low
 	}

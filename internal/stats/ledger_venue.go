@@ -15,46 +15,64 @@ const (
 	daysKept    = 366
 )
 
-// enterVenue counts a match on the sheets of its map or server.
-func (l ledger) enterVenue(m *model.Match, card, venue model.SheetKind, id int64) *model.Venue {
+// enterVenues counts a match for its server and, if it counts at all, for its map.
+func (l *ledger) enterVenues(m *model.Match, g *game) {
+	if m.Void {
+		return
+	}
 	var sum model.Totals
 	for i := range m.Players {
 		sum.Add(m.Players[i].Totals(model.NoResult))
 	}
 	sum.Matches = 1
-	addToCard(l.card(card, id), m, sum)
+	count := func(card *model.Card, v *model.Venue) {
+		addToCard(card, g, sum)
+		today := int64(g.day())
+		dropWhile(&v.Days, func(d *model.Count) bool { return d.ID <= today-daysKept })
+		entry(&v.Days, today, countID).Matches++
+		v.Hours[m.EndedAt.UTC().Hour()]++
+	}
 
-	v := model.SheetAt[*model.Venue](l.sheets, venue.Of(id))
-	today := int64(model.DayOf(m.EndedAt))
-	dropWhile(&v.Days, func(d *model.Count) bool { return d.ID <= today-daysKept })
-	entry(&v.Days, today, countID).Matches++
-	v.Hours[m.EndedAt.UTC().Hour()]++
-	return v
+	server := l.venue(model.ServerVenue, m.ServerID)
+	count(l.card(model.ServerCard, m.ServerID), server)
+	entry(&server.Maps, m.MapID, countID).Matches++
+	if !g.counted {
+		return
+	}
+	place := l.venue(model.MapVenue, m.MapID)
+	count(l.card(model.MapCard, m.MapID), place)
+	for i := range m.Players {
+		if p := &m.Players[i]; p.AccountID != 0 {
+			offerFeat(place, model.Feat{Mode: m.Mode, Value: int64(p.Frags), AccountID: p.AccountID, MatchID: m.ID})
+			if m.Mode.FlagName() != "" {
+				offerFeat(place, model.Feat{Mode: m.Mode, Flags: true, Value: int64(p.Flags), AccountID: p.AccountID, MatchID: m.ID})
+			}
+		}
+	}
 }
 
-// enterVisit tells a match's map and server about one player, whose totals there now are onMap and onServer.
-func (l ledger) enterVisit(m *model.Match, p *model.Participant, place, server *model.Venue, onMap model.Totals, onServer int64) {
+func (l *ledger) venue(kind model.SheetKind, id int64) *model.Venue {
+	return model.SheetAt[*model.Venue](l.sheets, kind.Of(id))
+}
+
+// postVisit tells a game's map and server about one player, whose totals there now are onMap and onServer.
+func (l *ledger) postVisit(accountID int64, g *game, onMap model.Totals, onServer int64) {
 	if onMap.Matches == 1 {
-		l.card(model.MapCard, m.MapID).Players++
+		l.card(model.MapCard, g.mapID).Players++
 	}
 	if onServer == 1 {
-		l.card(model.ServerCard, m.ServerID).Players++
+		l.card(model.ServerCard, g.serverID).Players++
 	}
 	if onMap.Matches >= MinMapMatches {
-		offerLeader(place, model.Tally{ID: p.AccountID, Totals: onMap})
+		offerLeader(l.venue(model.MapVenue, g.mapID), model.Tally{ID: accountID, Totals: onMap})
 	}
-	offerLeader(server, model.Tally{ID: p.AccountID, Totals: model.Totals{Matches: onServer}})
-
-	offerFeat(place, model.Feat{Mode: m.Mode, Value: int64(p.Frags), AccountID: p.AccountID, MatchID: m.ID})
-	if m.Mode.FlagName() != "" {
-		offerFeat(place, model.Feat{Mode: m.Mode, Flags: true, Value: int64(p.Flags), AccountID: p.AccountID, MatchID: m.ID})
-	}
+	offerLeader(l.venue(model.ServerVenue, g.serverID), model.Tally{ID: accountID, Totals: model.Totals{Matches: onServer}})
 }
 
 // offerLeader keeps the list exact without looking at anyone else, because wins and matches only grow.
 func offerLeader(v *model.Venue, t model.Tally) {
 	better := func(other *model.Tally) bool {
-		return cmp.Or(cmp.Compare(t.Wins, other.Wins), cmp.Compare(t.Matches, other.Matches)) > 0
+		return cmp.Or(cmp.Compare(t.Wins, other.Wins), cmp.Compare(t.Matches, other.Matches), cmp.Compare(other.ID, t.ID)) > 0
 	}
 	if len(v.Leaders) == leadersKept && !better(&v.Leaders[leadersKept-1]) {
 		return

@@ -15,14 +15,13 @@ import (
 
 const (
 	// Each step of a recomputation is a short transaction, so that reports are stored in between.
-	matchesPerStep = 2000
-	sheetsPerStep  = 2000
+	matchesPerStep  = 2000
+	subjectsPerStep = 1000
+	sheetsPerStep   = 5000
 	// stepPause lets a writer of another process in, which SQLite does not queue.
 	stepPause = 5 * time.Millisecond
 	// lease is how long a recomputation may show no life before another process takes over.
 	lease = 10 * time.Second
-	// maxCatchUps bounds the rounds spent chasing new matches before writers are made to wait.
-	maxCatchUps = 10
 )
 
 // errOvertaken ends a recomputation that another process has, or that a newer change has outdated.
@@ -44,7 +43,7 @@ func (s *Service) Settle(ctx context.Context, progress func(done, total int64)) 
 			progress(state.Progress, state.LastMatch)
 			err = pause(ctx, staleCheck/4)
 		default:
-			r := recomputation{store: s.store, ledger: newLedger(), progress: progress}
+			r := recomputation{store: s.store, progress: progress}
 			err = r.run(ctx)
 		}
 		if err != nil && !errors.Is(err, errOvertaken) {
@@ -61,9 +60,7 @@ func leased(state store.Tally) bool {
 type recomputation struct {
 	store    *store.Store
 	progress func(done, total int64)
-	// ledger holds all sheets but the closed ones, which are stored as they are made.
-	ledger ledger
-	shelf  store.Shelf
+	shelf    store.Shelf
 	// claim is this recomputation's mark in the tally.
 	claim int64
 	// done is the last match entered, and total the last one known.
@@ -89,13 +86,16 @@ func (r *recomputation) run(ctx context.Context) error {
 	if err := r.clear(ctx, r.shelf); err != nil {
 		return err
 	}
-	if err := r.readHistory(ctx); err != nil {
+	l := newLedger()
+	if err := r.enterHistory(ctx, l); err != nil {
+		return err
+	}
+	if err := r.saveLedger(ctx, l); err != nil {
 		return err
 	}
 	if err := r.catchUp(ctx); err != nil {
 		return err
 	}
-	r.ledger.sheets = nil
 	return r.clear(ctx, r.shelf.Other())
 }
 
@@ -133,15 +133,19 @@ func (r *recomputation) clear(ctx context.Context, shelf store.Shelf) (err error
 	return err
 }
 
-// readHistory enters the matches that there were at the start, reading ahead while it does.
-func (r *recomputation) readHistory(ctx context.Context) error {
+// enterHistory enters the matches that there were at the start, reading ahead while it does.
+func (r *recomputation) enterHistory(ctx context.Context, l *ledger) error {
 	group, ctx := errgroup.WithContext(ctx)
 	batches := make(chan batch, 2)
 	total := r.total
 	group.Go(func() error {
 		defer close(batches)
 		for after := int64(0); after < total; after += matchesPerStep {
-			b, err := readBatch(ctx, r.store.Queries, after, min(matchesPerStep, total-after))
+			matches, err := r.store.MatchesAfter(ctx, after, min(matchesPerStep, total-after))
+			if err != nil {
+				return err
+			}
+			b, err := newBatch(ctx, r.store.Queries, matches)
 			if err != nil {
 				return err
 			}
@@ -155,88 +159,58 @@ func (r *recomputation) readHistory(ctx context.Context) error {
 	})
 	group.Go(func() error {
 		for b := range batches {
-			r.enter(b)
-			err := r.step(ctx, func(tx *store.Tx, _ *store.Tally) error {
-				return tx.SaveSheets(ctx, r.shelf, r.ledger.closed, slices.Collect(maps.Keys(r.ledger.closed)))
-			})
-			if err != nil {
+			b.enter(l)
+			r.done += int64(len(b.matches))
+			if err := r.save(ctx, l.takeClosed()); err != nil {
 				return err
 			}
-			clear(r.ledger.closed)
 		}
 		return nil
 	})
 	return group.Wait()
 }
 
-// catchUp stores the sheets, enters the matches that arrived meanwhile, and repeats. The last few
-// are entered in the transaction that swaps the shelves.
-func (r *recomputation) catchUp(ctx context.Context) error {
-	changed := slices.Collect(maps.Keys(r.ledger.sheets))
-	enterNew := func(q store.Queries) error {
-		b, err := readBatch(ctx, q, r.done, r.total-r.done)
-		if err != nil {
-			return err
-		}
-		r.enter(b)
-		for _, m := range b.matches {
-			changed = appendKeys(changed, m)
-		}
-		changed = slices.AppendSeq(changed, maps.Keys(r.ledger.closed))
-		maps.Copy(r.ledger.sheets, r.ledger.closed)
-		clear(r.ledger.closed)
-		return nil
-	}
-	for round := 1; ; round++ {
-		if err := r.save(ctx, changed); err != nil {
-			return err
-		}
-		changed = nil
-		if r.total-r.done <= matchesPerStep/4 || round == maxCatchUps {
-			break
-		}
-		if err := enterNew(r.store.Queries); err != nil {
+func (r *recomputation) saveLedger(ctx context.Context, l *ledger) error {
+	for keys := range slices.Chunk(store.SortKeys(slices.Collect(maps.Keys(l.subjects))), subjectsPerStep) {
+		if err := r.save(ctx, l.takeSubjects(keys)); err != nil {
 			return err
 		}
 	}
-	return r.step(ctx, func(tx *store.Tx, state *store.Tally) error {
-		// If this runs again, what it entered is still right, and still listed in changed.
-		if err := enterNew(tx.Queries); err != nil {
-			return err
+	rest := l.takeAll()
+	for keys := range slices.Chunk(store.SortKeys(slices.Collect(maps.Keys(rest))), sheetsPerStep) {
+		sheets := make(model.Sheets, len(keys))
+		for _, key := range keys {
+			sheets[key] = rest[key]
 		}
-		state.Shelf, state.Built = r.shelf, state.Wanted
-		return tx.SaveSheets(ctx, r.shelf, r.ledger.sheets, slices.Clone(changed))
-	})
-}
-
-func (r *recomputation) save(ctx context.Context, keys []model.SheetKey) error {
-	for chunk := range slices.Chunk(store.SortKeys(keys), sheetsPerStep) {
-		err := r.step(ctx, func(tx *store.Tx, _ *store.Tally) error { return tx.SaveSheets(ctx, r.shelf, r.ledger.sheets, chunk) })
-		if err != nil {
+		if err := r.save(ctx, sheets); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// batch is a stretch of the history, and which of its servers are ranked.
-type batch struct {
-	matches []*model.Match
-	ranked  map[int64]bool
+func (r *recomputation) save(ctx context.Context, sheets model.Sheets) error {
+	return r.step(ctx, func(tx *store.Tx, _ *store.Tally) error { return tx.SaveSheets(ctx, r.shelf, sheets) })
 }
 
-func readBatch(ctx context.Context, q store.Queries, after, count int64) (batch, error) {
-	matches, err := q.MatchesAfter(ctx, after, count)
-	if err != nil {
-		return batch{}, err
+// catchUp enters the matches that have arrived meanwhile. The transaction that enters the last of them swaps the shelves.
+func (r *recomputation) catchUp(ctx context.Context) error {
+	for swapped := false; !swapped; {
+		after := r.done
+		err := r.step(ctx, func(tx *store.Tx, state *store.Tally) error {
+			matches, err := tx.MatchesAfter(ctx, after, matchesPerStep/2)
+			if err != nil {
+				return err
+			}
+			r.done = after + int64(len(matches))
+			if swapped = r.done == state.LastMatch; swapped {
+				state.Shelf, state.Built = r.shelf, state.Wanted
+			}
+			return tally(ctx, tx, r.shelf, matches)
+		})
+		if err != nil {
+			return err
+		}
 	}
-	ranked, err := rankedServers(ctx, q, matches)
-	return batch{matches, ranked}, err
-}
-
-func (r *recomputation) enter(b batch) {
-	for _, m := range b.matches {
-		r.ledger.enter(m, b.ranked[m.ServerID])
-		r.done = m.ID
-	}
+	return nil
 }

@@ -138,7 +138,7 @@ func TestAbandonedRecomputationIsTakenOver(t *testing.T) {
 			state.Wanted, state.Builder, state.Heartbeat = state.Wanted+1, 1, 1
 			key := model.PlayerCard.Of(77)
 			return errors.Join(err, tx.SaveTally(t.Context(), state),
-				tx.SaveSheets(t.Context(), state.Shelf.Other(), model.Sheets{key: &model.Card{Players: 1}}, []model.SheetKey{key}))
+				tx.SaveSheets(t.Context(), state.Shelf.Other(), model.Sheets{key: &model.Card{Players: 1}}))
 		})
 		if diff := cmp.Diff(want, cardOf(w, "pix")); diff != "" || len(w.Sheets(model.PlayerCard.Of(77))) != 0 {
 			t.Errorf("the leftovers were kept: %s", diff)

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -120,7 +119,11 @@ func (s *Service) commit(ctx context.Context, group []*request) {
 		if fresh, err = insert(ctx, tx, matches); err != nil {
 			return err
 		}
-		return tally(ctx, tx, fresh)
+		state, err := tx.Tally(ctx)
+		if err != nil {
+			return err
+		}
+		return tally(ctx, tx, state.Shelf, fresh)
 	})
 	if err != nil {
 		s.log.ErrorContext(ctx, "reports were not stored", "reports", len(group), "error", err)
@@ -137,37 +140,4 @@ func (s *Service) commit(ctx context.Context, group []*request) {
 		}
 		close(r.done)
 	}
-}
-
-// tally enters matches that were just inserted on the sheets in use.
-func tally(ctx context.Context, tx *store.Tx, matches []*model.Match) error {
-	state, err := tx.Tally(ctx)
-	if err != nil {
-		return err
-	}
-	ranked, err := rankedServers(ctx, tx.Queries, matches)
-	if err != nil {
-		return err
-	}
-	var keys []model.SheetKey
-	for _, m := range matches {
-		keys = appendKeys(keys, m)
-	}
-	l := newLedger()
-	if err := tx.LoadSheets(ctx, state.Shelf, l.sheets, keys); err != nil {
-		return err
-	}
-	for _, m := range matches {
-		l.enter(m, ranked[m.ServerID])
-	}
-	maps.Copy(l.sheets, l.closed)
-	return tx.SaveSheets(ctx, state.Shelf, l.sheets, slices.Collect(maps.Keys(l.sheets)))
-}
-
-func rankedServers(ctx context.Context, q store.Queries, matches []*model.Match) (map[int64]bool, error) {
-	ids := make([]int64, len(matches))
-	for i, m := range matches {
-		ids[i] = m.ServerID
-	}
-	return q.RankedServers(ctx, ids)
 }

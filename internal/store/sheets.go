@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -80,19 +81,17 @@ func (q Queries) eachSheet(ctx context.Context, where string, visit func(model.S
 	})
 }
 
-// SaveSheets stores those of keys that sheets holds. It sorts keys.
-func (tx *Tx) SaveSheets(ctx context.Context, shelf Shelf, sheets model.Sheets, keys []model.SheetKey) error {
+// SaveSheets stores sheets, in place of those with the same keys.
+func (tx *Tx) SaveSheets(ctx context.Context, shelf Shelf, sheets model.Sheets) error {
 	upsert := " ON CONFLICT (id) DO UPDATE SET body = excluded.body"
 	if tx.dialect == dialectMySQL {
 		upsert = " ON DUPLICATE KEY UPDATE body = VALUES(body)"
 	}
 	rows := tx.bulkInsert(ctx, "sheets", "id, body", upsert)
 	var scratch []byte
-	for _, key := range SortKeys(keys) {
-		if sheet := sheets[key]; sheet != nil {
-			scratch = encodeSheet(scratch[:0], sheet)
-			rows.add(shelf.rowID(key), slices.Clone(scratch))
-		}
+	for _, key := range SortKeys(slices.Collect(maps.Keys(sheets))) {
+		scratch = encodeSheet(scratch[:0], sheets[key])
+		rows.add(shelf.rowID(key), slices.Clone(scratch))
 	}
 	return rows.close()
 }
