@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -68,18 +67,22 @@ func (q Queries) LogPage(ctx context.Context, f model.LogFilter) (model.Page[mod
 	if err != nil {
 		return model.Page[model.LogEntry]{}, err
 	}
-	entries := []model.LogEntry{}
+	var ids []int64
 	for _, walk := range logWalks(f) {
-		rows, err := q.walkLog(ctx, walk, before, f.Size()+1)
+		more, err := q.walkLog(ctx, walk, before, f.Size()+1)
 		if err != nil {
 			return model.Page[model.LogEntry]{}, err
 		}
-		for _, row := range rows {
-			entries = append(entries, row.entry())
-		}
+		ids = append(ids, more...)
 	}
-	slices.SortFunc(entries, func(a, b model.LogEntry) int { return cmp.Compare(b.ID, a.ID) })
-	entries = slices.CompactFunc(entries, func(a, b model.LogEntry) bool { return a.ID == b.ID })
+	var rows []logRow
+	if err := q.db(ctx).Table("log_entries").Where("id IN ?", ids).Order("id DESC").Find(&rows).Error; err != nil {
+		return model.Page[model.LogEntry]{}, failed(err)
+	}
+	entries := make([]model.LogEntry, len(rows))
+	for i, row := range rows {
+		entries[i] = row.entry()
+	}
 	return model.PageByID(f.Paging, entries, func(e model.LogEntry) int64 { return e.ID }), nil
 }
 
@@ -105,7 +108,8 @@ func logWalks(f model.LogFilter) []logWalk {
 	return []logWalk{{}}
 }
 
-func (q Queries) walkLog(ctx context.Context, walk logWalk, before int64, limit int) ([]logRow, error) {
+// walkLog asks for ids alone, since MySQL would otherwise fetch the row of each entry that it passes over.
+func (q Queries) walkLog(ctx context.Context, walk logWalk, before int64, limit int) ([]int64, error) {
 	db := q.db(ctx).Table("log_entries")
 	if walk.index != "" {
 		db = db.Table("log_entries" + q.dialect.useIndex(walk.index)).Where(&walk.like)
@@ -113,7 +117,7 @@ func (q Queries) walkLog(ctx context.Context, walk logWalk, before int64, limit 
 	if before != 0 {
 		db = db.Where("id < ?", before)
 	}
-	var rows []logRow
-	err := db.Select("*").Order("id DESC").Limit(limit).Find(&rows).Error
-	return rows, failed(err)
+	var ids []int64
+	err := db.Order("id DESC").Limit(limit).Pluck("id", &ids).Error
+	return ids, failed(err)
 }
