@@ -40,7 +40,7 @@ func NewBars(columns []Column) (Bars, bool) {
 		return Bars{}, false
 	}
 	values := newAxis(float64(low), float64(high))
-	chart.Y = values.ticks(func(v float64) string { return format.Count(int64(v)) })
+	chart.Y = values.ticks(format.Count[int64])
 	slot := 100 / Percent(len(columns))
 	every := (len(columns) + labels - 1) / labels
 	for i, c := range columns {

@@ -51,10 +51,10 @@ func newAxis(low, high float64) axis {
 
 func (a axis) y(value float64) Percent { return Percent(100 * (a.high - value) / (a.high - a.low)) }
 
-func (a axis) ticks(label func(float64) string) []Tick {
+func (a axis) ticks(label func(int64) string) []Tick {
 	var ticks []Tick
 	for value := a.low; value <= a.high; value += a.step {
-		ticks = append(ticks, Tick{a.y(value), label(value)})
+		ticks = append(ticks, Tick{a.y(value), label(int64(value))})
 	}
 	return ticks
 }

@@ -15,7 +15,7 @@ func TestAxisHoldsItsValuesInFewSteps(t *testing.T) {
 		low := rapid.Float64Range(-1e7, 1e7).Draw(t, "low")
 		high := low + rapid.Float64Range(0, 1e7).Draw(t, "range")
 		a := newAxis(low, high)
-		ticks := a.ticks(func(float64) string { return "" })
+		ticks := a.ticks(func(int64) string { return "" })
 		if a.y(low) > 100.001 || a.y(high) < -0.001 || len(ticks) < 2 || len(ticks) > maxSteps+1 {
 			t.Fatalf("%+v with %d ticks", a, len(ticks))
 		}

@@ -36,7 +36,7 @@ func NewLines(lists ...[]Point) (Lines, bool) {
 		return Lines{}, false
 	}
 	f := newFrame(slices.Concat(lists...))
-	lines := Lines{X: f.dates(), Y: f.values.ticks(format.Rating)}
+	lines := Lines{X: f.dates(), Y: f.values.ticks(format.Rating[int64])}
 	for _, points := range lists {
 		lines.Series = append(lines.Series, f.series(points))
 	}

@@ -18,7 +18,7 @@ const (
 )
 
 // Integer is any of the types in which counts are kept.
-type Integer interface{ ~int | ~int32 | ~int64 }
+type Integer interface{ ~int | ~int16 | ~int32 | ~int64 }
 
 // Count writes a whole number with its thousands grouped.
 func Count[N Integer](n N) string {
@@ -51,12 +51,8 @@ func Decimal(x float64, places int) string {
 	return text
 }
 
-// Rating writes a rating or a deviation as a whole number.
-func Rating(r float64) string { return Decimal(r, 0) }
-
-// Delta returns the change between two ratings as they are shown, so that the
-// shown before and change always add up to the shown after.
-func Delta(before, after float64) int { return int(math.Round(after) - math.Round(before)) }
+// Rating writes a rating or a deviation, whose digits are by custom not grouped.
+func Rating[N Integer](r N) string { return strings.ReplaceAll(Count(r), ",", "") }
 
 // Signed writes a change with its sign.
 func Signed(n int) string {

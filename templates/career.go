@@ -1,0 +1,63 @@
+package templates
+
+import (
+	"fmt"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/templates/format"
+)
+
+// rankRule states what it takes to have a rank.
+var rankRule = fmt.Sprintf(
+	"A rank takes %d rated games against %d different opponents, a deviation of at most %d, and a game in the last %d days.",
+	rating.MinGames, rating.MinOpponents, rating.MaxDeviation, rating.MaxIdleDays)
+
+// ratingRule explains the numbers on a ladder.
+var ratingRule = fmt.Sprintf(
+	"Ratings are Glicko-2 and start at %d. The ± is the deviation: how unsure the rating is. It shrinks with play and grows with idle days. "+
+		"At most %d games between the same opponents are rated in a day.", rating.StartValue, rating.DailyCap)
+
+// needs lists what stands between someone and a rank.
+func needs(m model.Missing) string {
+	var parts []string
+	if m.Games > 0 {
+		parts = append(parts, format.Plural(m.Games, "more game", "more games"))
+	}
+	if m.Opponents > 0 {
+		parts = append(parts, format.Plural(m.Opponents, "more opponent", "more opponents"))
+	}
+	if m.Unsettled {
+		parts = append(parts, fmt.Sprintf("a deviation of %d or less", rating.MaxDeviation))
+	}
+	if m.Idle {
+		parts = append(parts, "a recent game")
+	}
+	return format.List(parts)
+}
+
+func streak(n int) string {
+	switch {
+	case n > 0:
+		return format.Plural(n, "win", "wins")
+	case n < 0:
+		return format.Plural(-n, "loss", "losses")
+	}
+	return format.Dash
+}
+
+// careerSummary describes a player or a clan for link previews.
+func careerSummary(c model.CareerView) string {
+	if c.Totals.Matches == 0 {
+		return "No counted matches yet."
+	}
+	var summary string
+	for _, card := range c.Ladders {
+		summary += capital(card.Ladder.Title()) + " " + format.Rating(card.Rating)
+		if card.Rank > 0 {
+			summary += " (#" + format.Count(card.Rank) + ")"
+		}
+		summary += ". "
+	}
+	return summary + fmt.Sprintf("%s, %s won, K/D %s.", matchCount(c.Totals.Matches), format.Count(c.Totals.Wins), kd(c.Totals))
+}

@@ -1,0 +1,109 @@
+package templates
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/templates/chart"
+	"github.com/sauerworld/sauerworld/templates/format"
+	"github.com/sauerworld/sauerworld/templates/link"
+)
+
+// ChartQuery chooses what a rating chart shows.
+type ChartQuery struct {
+	// Ladder is NoLadder for the one most played.
+	Ladder model.Ladder
+	Period model.Period
+}
+
+const chartAnchor = "#rating"
+
+// ladder returns the ladder asked for, or the most played of the cards.
+func (q ChartQuery) ladder(cards []model.LadderCard) model.Ladder {
+	if q.Ladder != model.NoLadder {
+		return q.Ladder
+	}
+	var most model.LadderCard
+	for _, card := range cards {
+		if card.Games() > most.Games() {
+			most = card
+		}
+	}
+	return most.Ladder
+}
+
+// points returns the history on a ladder within the period, without deviations unless banded.
+func (q ChartQuery) points(cards []model.LadderCard, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
+	card, _ := cardOf(cards, ladder)
+	from := q.Period.Start(model.DayOf(now)).Time()
+	points := make([]chart.Point, 0, len(card.Points))
+	for _, p := range card.Points {
+		if at := model.UnixTime(p.At); !at.Before(from) {
+			points = append(points, chart.Point{
+				At: at, Value: float64(p.Rating), Deviation: pick(banded, float64(p.Deviation), 0), Provisional: p.Provisional,
+			})
+		}
+	}
+	return points
+}
+
+func cardOf(cards []model.LadderCard, ladder model.Ladder) (model.LadderCard, bool) {
+	for _, card := range cards {
+		if card.Ladder == ladder {
+			return card, true
+		}
+	}
+	return model.LadderCard{}, false
+}
+
+func chartChoice(here link.Address, ladder, current model.Ladder) choice {
+	return choice{ladder.Title(), here.With("chart", ladder.String()).String() + chartAnchor, ladder == current}
+}
+
+func chartMenu(here link.Address, cards []model.LadderCard, current model.Ladder) []choice {
+	var menu []choice
+	for _, card := range cards {
+		menu = append(menu, chartChoice(here, card.Ladder, current))
+	}
+	return menu
+}
+
+// course gives the facts of a line as text.
+func course(points []chart.Point) string {
+	if len(points) == 0 {
+		return "No rated games."
+	}
+	first, last := points[0], points[len(points)-1]
+	return fmt.Sprintf("From %s on %s to %s on %s.",
+		format.Decimal(first.Value, 0), format.Date(first.At), format.Decimal(last.Value, 0), format.Date(last.At))
+}
+
+func dayColumns(days []model.DayCount) []chart.Column {
+	columns := make([]chart.Column, len(days))
+	for i, d := range days {
+		columns[i] = chart.Column{Label: d.Day.Time().Format("2 Jan"), Value: d.Matches}
+	}
+	return columns
+}
+
+func hourColumns(hours [24]int64) []chart.Column {
+	columns := make([]chart.Column, len(hours))
+	for hour, matches := range hours {
+		columns[hour] = chart.Column{Label: fmt.Sprintf("%02d:00", hour), Value: matches}
+	}
+	return columns
+}
+
+// tickAnchor keeps the labels at the ends of an axis inside the plot.
+func tickAnchor(at chart.Percent) string {
+	switch {
+	case at < 5:
+		return "start"
+	case at > 95:
+		return "end"
+	}
+	return "middle"
+}
+
+var plotBox = fmt.Sprintf("0 0 %d %d", chart.Size, chart.Size)

@@ -1,0 +1,88 @@
+package templates
+
+import (
+	"cmp"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/templates/format"
+	"github.com/sauerworld/sauerworld/templates/link"
+)
+
+func ladderLink(l model.Ladder) link.Address { return link.To(link.Leaderboard).With("by", l.String()) }
+
+func ladderMenu(current model.Ladder) []choice {
+	var menu []choice
+	for _, l := range model.Ladders() {
+		menu = append(menu, choice{l.Title(), ladderLink(l).String(), l == current})
+	}
+	return menu
+}
+
+// metricLink leads to another totals board with the same mode and period.
+func metricLink(here link.Address, m model.Metric) string {
+	return here.Without("find", "list").With("by", string(m)).String()
+}
+
+func metricMenu(here link.Address, current model.Metric) []choice {
+	var menu []choice
+	for _, m := range model.Metrics() {
+		menu = append(menu, choice{metricTitle(m), metricLink(here, m), m == current})
+	}
+	return menu
+}
+
+func listMenu(b model.LadderBoard) []choice {
+	return []choice{
+		{"Ranked", ladderLink(b.Ladder).String(), !b.Unranked},
+		{"Provisional and idle", ladderLink(b.Ladder).With("list", "unranked").String(), b.Unranked},
+	}
+}
+
+func metricTitle(m model.Metric) string { return pick(m == model.ByKD, "K/D", capital(string(m))) }
+
+// metricValue writes a total. The ratio that orders a board gets the extra digit that tells its rows apart.
+func metricValue(m model.Metric, t model.Totals, ordering bool) string {
+	switch m {
+	case model.ByFrags:
+		return format.Count(t.Frags)
+	case model.ByFlags:
+		return format.Count(t.Flags)
+	case model.ByWins:
+		return format.Count(t.Wins)
+	case model.ByMatches:
+		return format.Count(t.Matches)
+	case model.ByKD:
+		return format.Decimal(t.KD(), pick(ordering, 3, 2))
+	default:
+		if share, known := t.Accuracy(); known && ordering {
+			return format.Decimal(100*share, 1) + "%"
+		}
+		return ratio(t.Accuracy())
+	}
+}
+
+func rowName(row model.LadderRow) string { return cmp.Or(row.Account.Name, row.Clan.Tag) }
+
+// isFound reports whether name is the one that the name box asked for.
+func isFound(here link.Address, name string) bool {
+	return model.FoldName(here.Get("find")) == model.FoldName(name)
+}
+
+func ladderSummary(b model.LadderBoard) string {
+	if b.Unranked || len(b.Items) == 0 {
+		return "Glicko-2 ratings on the " + b.Ladder.Title() + " ladder."
+	}
+	var leaders []string
+	for _, row := range b.Items[:min(len(b.Items), 3)] {
+		leaders = append(leaders, "#"+format.Count(row.Rank)+" "+rowName(row)+" ("+format.Rating(row.Rating)+")")
+	}
+	return format.List(leaders) + ", of " + format.Count(b.Total) + " ranked."
+}
+
+func totalsTitle(q model.TotalsQuery) string {
+	text := pick(q.By.Ratio(), "Best ", "Most ") + pick(q.By == model.ByKD, "K/D", string(q.By))
+	if q.Mode != model.AnyMode {
+		text += " in " + q.Mode.String()
+	}
+	return text + ", " + q.Period.Title()
+}

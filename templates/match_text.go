@@ -1,0 +1,222 @@
+package templates
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sauerworld/sauerworld/internal/cube"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/templates/format"
+)
+
+// maxNamed is the most players that a summary names.
+const maxNamed = 8
+
+// Headline gives a match's result in a few words, for its title and its entry in a feed.
+func Headline(m model.MatchView) string {
+	switch sides := m.Sides; {
+	case len(sides) == 0:
+		return capital(Setting(m)) + ", " + format.Plural(len(m.Lines), "player", "players")
+	case len(sides) == 2:
+		return twoSidedHeadline(m, sides[0], sides[1])
+	case sides[0].Result == model.Win:
+		return fmt.Sprintf("%s wins with %s", sideName(m, sides[0]), scoreInWords(m, sides[0]))
+	case sides[0].Result == model.Draw:
+		return fmt.Sprintf("%s shares first place with %s", sideName(m, sides[0]), scoreInWords(m, sides[0]))
+	default:
+		return fmt.Sprintf("%s finishes with %s", sideName(m, sides[0]), scoreInWords(m, sides[0]))
+	}
+}
+
+func twoSidedHeadline(m model.MatchView, a, b model.Side) string {
+	if b.Result == model.Win {
+		a, b = b, a
+	}
+	first, second, score := sideName(m, a), sideName(m, b), format.Score(a.Score, b.Score)
+	switch {
+	case a.Result == model.Win && !m.Mode.Teams() && b.Lines[0].Presence != model.Playing:
+		return fmt.Sprintf("%s beats %s, who left at %s", first, second, score)
+	case a.Result == model.Win:
+		return fmt.Sprintf("%s beats %s %s", first, second, score)
+	case a.Result == model.Draw:
+		return fmt.Sprintf("%s and %s draw %s", first, second, score)
+	}
+	return fmt.Sprintf("%s against %s, %s", first, second, score)
+}
+
+func scoreInWords(m model.MatchView, side model.Side) string {
+	if m.Mode.Teams() {
+		return "a score of " + format.Count(side.Score)
+	}
+	return format.Plural(side.Score, "frag", "frags")
+}
+
+// Setting says what was played, and where.
+func Setting(m model.MatchView) string { return m.Mode.String() + " on " + cmp.Or(m.Map, "a new map") }
+
+// Summary describes a match in a sentence or three, for link previews and feeds.
+func Summary(m model.MatchView) string {
+	var players []string
+	for _, line := range m.Lines[:min(len(m.Lines), maxNamed)] {
+		player := lineName(line) + " " + format.Count(line.Frags) + "/" + format.Count(line.Deaths)
+		if f := line.Forecast; f != nil && m.Unrated == model.Rated {
+			player += " (" + format.Rating(f.After) + ", " + format.Signed(gain(f)) + ")"
+		}
+		players = append(players, player)
+	}
+	if rest := len(m.Lines) - maxNamed; rest > 0 {
+		players = append(players, format.Count(rest)+" more")
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s at %s, %s UTC. Frags/deaths: %s. %s",
+		capital(Setting(m)), serverOf(m), format.DateTime(m.EndedAt), format.List(players), m.Unrated.Sentence()))
+}
+
+func serverOf(m model.MatchView) string {
+	return cmp.Or(strings.TrimSpace(cube.StripColours(m.ServerName)), "server "+format.Count(m.ServerID))
+}
+
+func sideName(m model.MatchView, side model.Side) string {
+	switch {
+	case side.ClanTag != "":
+		return side.ClanTag
+	case m.Mode.Teams():
+		return "Team " + side.Name
+	}
+	return lineName(side.Lines[0])
+}
+
+// lineName marks a name that is not an account's, since anyone can take any nickname.
+func lineName(line model.Line) string {
+	if mark := standIn(line); mark != "" {
+		return line.Name + " (" + mark + ")"
+	}
+	return line.Name
+}
+
+// standIn says what a participant is who has no account, or "" for one who has.
+func standIn(line model.Line) string {
+	switch {
+	case line.Bot:
+		return "bot"
+	case line.AccountID == 0:
+		return "guest"
+	}
+	return ""
+}
+
+// gain is exact, because the ratings on both sides of it are stored rounded.
+func gain(f *model.Forecast) int { return int(f.After - f.Before) }
+
+// sideForecast prefers the clans' ratings in a clan match.
+func sideForecast(side model.Side) *model.Forecast { return cmp.Or(side.ClanForecast, side.Forecast) }
+
+// subject is whom a list of matches is about: a player, a clan, or nobody.
+type subject struct {
+	AccountID int64
+	ClanTag   string
+}
+
+func (s subject) is(line model.Line) bool {
+	return s.AccountID != 0 && line.AccountID == s.AccountID || s.ClanTag != "" && line.ClanTag == s.ClanTag
+}
+
+// rowView is a match cut down to one line, with its subject on the left.
+type rowView struct {
+	Left, Right rowSide
+	Score       string
+	// Result and Forecast are the subject's. Forecast is nil if no rating changed.
+	Result   model.Result
+	Forecast *model.Forecast
+}
+
+// rowSide is one name that stands for a side.
+type rowSide struct {
+	Line    *model.Line // a player, unless ClanTag or Text is set
+	ClanTag string
+	Text    string
+	Others  int
+	Rating  *model.Forecast
+	Won     bool
+}
+
+func newRowView(m model.MatchView, who subject) rowView {
+	row := rowView{Score: format.Dash}
+	if at := slices.IndexFunc(m.Lines, who.is); at >= 0 {
+		row.Result, row.Forecast = m.Lines[at].Result, m.Lines[at].Forecast
+	}
+	if len(m.Sides) == 0 {
+		row.Left = leadOf(m.Lines, who)
+		row.Right.Text = "teams unknown"
+		return row
+	}
+
+	own := max(slices.IndexFunc(m.Sides, func(s model.Side) bool { return slices.ContainsFunc(s.Lines, who.is) }), 0)
+	left := m.Sides[own]
+	row.Left = newRowSide(left, who)
+	if who.ClanTag != "" {
+		row.Forecast = left.ClanForecast
+	}
+	if m.Unrated != model.Rated {
+		row.Forecast = nil
+	}
+	if len(m.Sides) == 1 {
+		row.Score, row.Right.Text = format.Count(left.Score), "no opponent"
+		return row
+	}
+	right := m.Sides[pick(own == 0, 1, 0)]
+	row.Score, row.Right = format.Score(left.Score, right.Score), newRowSide(right, who)
+	if !m.Mode.Teams() {
+		row.Right.Others = len(m.Sides) - 2
+	}
+	return row
+}
+
+func newRowSide(side model.Side, who subject) rowSide {
+	row := leadOf(side.Lines, who)
+	switch {
+	case side.ClanTag != "":
+		row = rowSide{ClanTag: side.ClanTag}
+	case len(side.Lines) == 0:
+		row.Text = "team " + side.Name
+	}
+	row.Rating, row.Won = sideForecast(side), side.Result == model.Win
+	return row
+}
+
+// leadOf names a group by the subject if it is among them, and otherwise by the best of them.
+func leadOf(lines []model.Line, who subject) rowSide {
+	if len(lines) == 0 {
+		return rowSide{}
+	}
+	return rowSide{Line: &lines[max(slices.IndexFunc(lines, who.is), 0)], Others: len(lines) - 1}
+}
+
+// offSides returns those of a team game who ended it on no team.
+func offSides(m model.MatchView) []model.Line {
+	return slices.DeleteFunc(slices.Clone(m.Lines), func(line model.Line) bool {
+		return slices.ContainsFunc(m.Sides, func(s model.Side) bool { return slices.Contains(s.Lines, line) })
+	})
+}
+
+// duellists returns the two accounts of a match that had no one else in it.
+func duellists(m model.MatchView) (a, b string, ok bool) {
+	if m.Mode.Teams() || len(m.Sides) != 2 {
+		return "", "", false
+	}
+	first, second := m.Sides[0].Lines[0], m.Sides[1].Lines[0]
+	return first.Name, second.Name, first.AccountID != 0 && second.AccountID != 0
+}
+
+func teamkills(lines []model.Line) (sum int) {
+	for _, line := range lines {
+		sum += line.Teamkills
+	}
+	return sum
+}
+
+// hasDamage reports whether any of the lines was reported: the scoreboard shows no damage.
+func hasDamage(lines []model.Line) bool {
+	return slices.ContainsFunc(lines, func(line model.Line) bool { return line.AccountID != 0 })
+}
