@@ -63,7 +63,7 @@ func (n *node) serve(ctx context.Context, extra ...task) error {
 
 		{roleLobby, n.addLobby},
 
-		// {rolePortal, n.addPortal},
+		{rolePortal, n.addPortal},
 	} {
 		if !n.plays(role.name) {
 			continue

@@ -1,0 +1,150 @@
+package api
+
+import (
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Account is who a player is.
+type Account struct {
+	Name     string     `json:"name"`
+	Clan     *string    `json:"clan"`
+	Banned   bool       `json:"banned"`
+	JoinedAt *time.Time `json:"joined_at"`
+}
+
+func newAccount(a model.Account) Account {
+	return Account{Name: a.Name, Clan: nonZero(a.ClanTag), Banned: a.Banned, JoinedAt: instant(a.JoinedAt)}
+}
+
+// Player is a player's profile.
+type Player struct {
+	Account
+	Career
+}
+
+// NewPlayer converts a profile.
+func NewPlayer(p model.Profile) Player { return Player{newAccount(p.Account), newCareer(p.CareerView)} }
+
+// Career is what players and clans have in common.
+type Career struct {
+	LastPlayed *time.Time   `json:"last_played"`
+	Totals     Totals       `json:"totals"`
+	Ratings    []Rating     `json:"ratings"`
+	Modes      []ModeTotals `json:"modes"`
+	Maps       []MapTotals  `json:"maps"`
+	MapCount   int          `json:"map_count"`
+	Form       []Outcome    `json:"form"`
+	Streak     int          `json:"streak"`
+	BestStreak int          `json:"best_streak"`
+	Rivals     []Rival      `json:"rivals"`
+	BestWins   []BestWin    `json:"best_wins"`
+}
+
+// Rating is a standing with its rank and history.
+type Rating struct {
+	Standing
+	Rank    *int    `json:"rank"`
+	Ranked  int     `json:"ranked"`
+	Peak    *Point  `json:"peak"`
+	History []Point `json:"history"`
+}
+
+// Point is a rating after one match.
+type Point struct {
+	Match       int64     `json:"match"`
+	At          time.Time `json:"at"`
+	Rating      int32     `json:"rating"`
+	Deviation   int16     `json:"deviation"`
+	Provisional bool      `json:"provisional"`
+}
+
+// MapTotals is the totals on one map.
+type MapTotals struct {
+	Map    string `json:"map"`
+	Totals Totals `json:"totals"`
+}
+
+// Outcome is the result of one match.
+type Outcome struct {
+	Match  int64  `json:"match"`
+	Result string `json:"result"`
+}
+
+// Rival is the record against one opponent.
+type Rival struct {
+	Name string `json:"name"`
+	Record
+}
+
+// BestWin is a rated win over a strong opponent.
+type BestWin struct {
+	Match    int64  `json:"match"`
+	Ladder   string `json:"ladder"`
+	Opponent string `json:"opponent"`
+	Rating   int32  `json:"rating"`
+}
+
+func newCareer(c model.CareerView) Career {
+	return Career{
+		LastPlayed: instant(c.LastPlayed), Totals: newTotals(c.Totals), Ratings: each(c.Ladders, newRating),
+		Modes:    each(c.Modes, func(m model.ModeTotals) ModeTotals { return ModeTotals{newMode(m.Mode), newTotals(m.Totals)} }),
+		Maps:     each(c.Maps, func(m model.MapTotals) MapTotals { return MapTotals{m.Map, newTotals(m.Totals)} }),
+		MapCount: c.MapCount, Form: each(c.Form, newOutcome), Streak: c.Streak, BestStreak: c.BestStreak,
+		Rivals:   each(c.Rivals, func(r model.RivalView) Rival { return Rival{r.Name, Record(r.Record)} }),
+		BestWins: each(c.BestWins, func(w model.BestWinView) BestWin { return BestWin{w.MatchID, w.Ladder.String(), w.Name, w.Rating} }),
+	}
+}
+
+func newRating(card model.LadderCard) Rating {
+	return Rating{
+		Standing: newStanding(card.StandingView), Rank: nonZero(card.Rank), Ranked: card.Ranked,
+		Peak: maybe(card.Peak, newPoint), History: each(card.Points, newPoint),
+	}
+}
+
+func newPoint(p model.Point) Point {
+	return Point{Match: p.MatchID, At: model.UnixTime(p.At), Rating: p.Rating, Deviation: p.Deviation, Provisional: p.Provisional}
+}
+
+func newOutcome(o model.Outcome) Outcome { return Outcome{o.MatchID, o.Result.String()} }
+
+// Versus compares two players. Results and chances are A's.
+type Versus struct {
+	A       Player         `json:"a"`
+	B       Player         `json:"b"`
+	Duels   Record         `json:"duels"`
+	DuelsA  Totals         `json:"duel_totals_a"`
+	DuelsB  Totals         `json:"duel_totals_b"`
+	Ladders []VersusLadder `json:"ladders"`
+	Maps    []MapRecord    `json:"maps"`
+	Form    []Outcome      `json:"form"`
+	Against Record         `json:"team_games_against"`
+	With    Record         `json:"team_games_with"`
+}
+
+// VersusLadder is two players on one ladder.
+type VersusLadder struct {
+	Ladder string `json:"ladder"`
+	Record
+	WinChance float64 `json:"win_chance"`
+}
+
+// MapRecord is a record on one map.
+type MapRecord struct {
+	Map string `json:"map"`
+	Record
+}
+
+// NewVersus converts a comparison.
+func NewVersus(v model.Versus) Versus {
+	return Versus{
+		A: NewPlayer(v.A), B: NewPlayer(v.B), Duels: Record(v.Duels), DuelsA: newTotals(v.DuelsA), DuelsB: newTotals(v.DuelsB),
+		Ladders: each(v.Ladders, func(l model.VersusLadder) VersusLadder {
+			return VersusLadder{l.Ladder.String(), Record(l.Record), l.WinChance}
+		}),
+		Maps: each(v.Maps, func(m model.MapRecord) MapRecord { return MapRecord{m.Map, Record(m.Record)} }),
+		Form: each(v.Form, newOutcome), Against: Record(v.Against), With: Record(v.With),
+	}
+}

@@ -1,0 +1,126 @@
+package api
+
+import (
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/cube"
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Match is one finished game.
+type Match struct {
+	ID         int64         `json:"id"`
+	EndedAt    *time.Time    `json:"ended_at"`
+	Mode       Mode          `json:"mode"`
+	Map        string        `json:"map"`
+	Server     ServerName    `json:"server"`
+	MasterMode *string       `json:"master_mode"`
+	Verified   bool          `json:"verified"`
+	Counted    bool          `json:"counted"`
+	Ladder     *string       `json:"ladder"`
+	ClanMatch  bool          `json:"clan_match"`
+	Rated      bool          `json:"rated"`
+	Unrated    *Error        `json:"unrated"`
+	Teams      []Team        `json:"teams"`
+	Players    []Participant `json:"players"`
+}
+
+// ServerName identifies a server.
+type ServerName struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+}
+
+// Team is one side of a team game.
+type Team struct {
+	Name       string        `json:"name"`
+	Score      int           `json:"score"`
+	Result     *string       `json:"result"`
+	WinChance  *float64      `json:"win_chance"`
+	Upset      bool          `json:"upset"`
+	Clan       *string       `json:"clan"`
+	ClanRating *RatingChange `json:"clan_rating"`
+}
+
+// Participant is one line of a scoreboard.
+type Participant struct {
+	Name       string        `json:"name"`
+	Guest      bool          `json:"guest"`
+	Bot        bool          `json:"bot"`
+	Clan       *string       `json:"clan"`
+	Team       *string       `json:"team"`
+	Presence   string        `json:"presence"`
+	Result     *string       `json:"result"`
+	Frags      int           `json:"frags"`
+	Deaths     int           `json:"deaths"`
+	Flags      int           `json:"flags"`
+	Damage     *int          `json:"damage"`
+	ShotDamage *int          `json:"shotdamage"`
+	Teamkills  *int          `json:"teamkills"`
+	KD         float64       `json:"kd"`
+	Accuracy   *float64      `json:"accuracy"`
+	WinChance  *float64      `json:"win_chance"`
+	Upset      bool          `json:"upset"`
+	Rating     *RatingChange `json:"rating"`
+}
+
+// RatingChange is a rating around one match.
+type RatingChange struct {
+	Before int32 `json:"before"`
+	Change int32 `json:"change"`
+	After  int32 `json:"after"`
+}
+
+// NewMatch converts a match.
+func NewMatch(m model.MatchView) Match {
+	match := Match{
+		ID: m.ID, EndedAt: instant(m.EndedAt), Mode: newMode(m.Mode), Map: m.Map,
+		Server:     ServerName{m.ServerID, cube.StripColours(m.ServerName)},
+		MasterMode: known(m.MasterMode.String(), m.Evidence.HasBoard()),
+		Verified:   m.Evidence != model.BoardOnly, Counted: m.Counted,
+		Ladder: nonZero(m.Ladder.String()), ClanMatch: m.ClanMatch, Rated: m.Unrated == model.Rated,
+		Unrated: nonZero(Error{m.Unrated.String(), m.Unrated.Sentence()}),
+		Teams:   []Team{},
+		Players: each(m.Lines, func(line model.Line) Participant { return newParticipant(m, line) }),
+	}
+	if m.Mode.Teams() {
+		match.Teams = each(m.Sides, newTeam)
+	}
+	return match
+}
+
+func newTeam(side model.Side) Team {
+	return Team{
+		Name: side.Name, Score: side.Score, Result: nonZero(side.Result.String()),
+		WinChance: maybe(side.Forecast, winChance), Upset: side.Upset,
+		Clan: nonZero(side.ClanTag), ClanRating: maybe(side.ClanForecast, newRatingChange),
+	}
+}
+
+func newParticipant(m model.MatchView, line model.Line) Participant {
+	reported, totals := line.AccountID != 0, line.Totals(line.Result)
+	p := Participant{
+		Name: line.Name, Guest: !reported && !line.Bot, Bot: line.Bot, Clan: nonZero(line.ClanTag),
+		Team:     known(line.Team, m.Mode.Teams() && line.Team != ""),
+		Presence: [...]string{model.Playing: "playing", model.Left: "left", model.Spectating: "spectating"}[line.Presence],
+		Result:   nonZero(line.Result.String()),
+		Frags:    line.Frags, Deaths: line.Deaths, Flags: line.Flags,
+		Damage: known(line.Damage, reported), ShotDamage: known(line.ShotDamage, reported),
+		Teamkills: known(line.Teamkills, m.Evidence.HasBoard() && line.Presence != model.Left),
+		KD:        totals.KD(), Accuracy: known(totals.Accuracy()),
+		WinChance: maybe(line.Forecast, winChance), Rating: maybe(line.Forecast, newRatingChange),
+	}
+	if !reported {
+		p.Accuracy = new(float64(line.Accuracy) / 100)
+	}
+	for _, side := range m.Sides {
+		p.Upset = p.Upset || side.Upset && line.Result == model.Win
+	}
+	return p
+}
+
+func winChance(f model.Forecast) float64 { return f.WinChance }
+
+func newRatingChange(f model.Forecast) RatingChange {
+	return RatingChange{Before: f.Before, Change: f.After - f.Before, After: f.After}
+}

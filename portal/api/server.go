@@ -1,0 +1,122 @@
+package api
+
+import (
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Site is what it takes to tell players how to reach a server, and operators what to fix.
+type Site struct{ Host, Domain string }
+
+// Server is a game server, and what we see of it.
+type Server struct {
+	ServerName
+	Host         string     `json:"host"`
+	Port         uint16     `json:"port"`
+	State        string     `json:"state"`
+	Online       bool       `json:"online"`
+	Listed       bool       `json:"listed"`
+	Ranked       bool       `json:"ranked"`
+	Lobby        bool       `json:"lobby"`
+	Canary       string     `json:"canary"`
+	Finding      string     `json:"finding"`
+	Fix          *string    `json:"fix"`
+	RegisteredAt *time.Time `json:"registered_at"`
+	LastSeen     *time.Time `json:"last_seen"`
+	LastAuth     *time.Time `json:"last_auth"`
+	LastReport   *time.Time `json:"last_report"`
+	Live         *Live      `json:"live"`
+}
+
+// Live is what a server's info port showed.
+type Live struct {
+	ReadAt      *time.Time   `json:"read_at"`
+	Mode        Mode         `json:"mode"`
+	Map         string       `json:"map"`
+	SecondsLeft int          `json:"seconds_left"`
+	Paused      bool         `json:"paused"`
+	MasterMode  string       `json:"master_mode"`
+	Clients     int          `json:"clients"`
+	MaxClients  int          `json:"max_clients"`
+	Teams       []LiveTeam   `json:"teams"`
+	Players     []LivePlayer `json:"players"`
+}
+
+// LiveTeam is a team's score so far.
+type LiveTeam struct {
+	Name  string `json:"name"`
+	Score int    `json:"score"`
+}
+
+// LivePlayer is someone on a server, known by nickname only.
+type LivePlayer struct {
+	Nick      string  `json:"nick"`
+	Team      *string `json:"team"`
+	Frags     int     `json:"frags"`
+	Deaths    int     `json:"deaths"`
+	Flags     int     `json:"flags"`
+	Teamkills int     `json:"teamkills"`
+	Accuracy  float64 `json:"accuracy"`
+	Spectator bool    `json:"spectator"`
+	Bot       bool    `json:"bot"`
+}
+
+func (site Site) newServer(s model.Server) Server {
+	advice := s.Advice(site.Domain)
+	return Server{
+		ServerName: ServerName{s.ID, s.Name}, Host: s.Host(site.Host), Port: s.Addr.Port(),
+		State: s.State().String(), Online: s.Online(), Listed: s.Listed(), Ranked: s.Ranked, Lobby: s.Lobby,
+		Canary: s.Canary.Verdict.String(), Finding: advice.Finding, Fix: nonZero(advice.Fix),
+		RegisteredAt: instant(s.RegisteredAt), LastSeen: instant(s.SeenAt), LastAuth: instant(s.AuthAt), LastReport: instant(s.ReportAt),
+		Live: maybe(s.Live, func(b model.Scoreboard) Live { return newLive(b, s.LiveAt) }),
+	}
+}
+
+func newLive(b model.Scoreboard, at time.Time) Live {
+	return Live{
+		ReadAt: instant(at), Mode: newMode(b.Mode), Map: b.Map, SecondsLeft: b.SecondsLeft, Paused: b.Paused,
+		MasterMode: b.MasterMode.String(), Clients: b.Clients, MaxClients: b.MaxClients,
+		Teams: each(b.Teams, func(t model.Team) LiveTeam { return LiveTeam(t) }),
+		Players: each(b.Players, func(p model.BoardPlayer) LivePlayer {
+			return LivePlayer{
+				Nick: p.Nick, Team: known(p.Team, b.Mode.Teams() && !p.Spectator), Frags: p.Frags, Deaths: p.Deaths, Flags: p.Flags,
+				Teamkills: p.Teamkills, Accuracy: float64(p.Accuracy) / 100, Spectator: p.Spectator, Bot: p.Bot,
+			}
+		}),
+	}
+}
+
+// ServerRow is one line of the list of servers.
+type ServerRow struct {
+	Server
+	MatchesThisWeek int64 `json:"matches_this_week"`
+}
+
+// NewServerRow converts a line of the list.
+func (site Site) NewServerRow(row model.ServerRow) ServerRow {
+	return ServerRow{site.newServer(row.Server), row.MatchesThisWeek}
+}
+
+// ServerProfile is a server with its history.
+type ServerProfile struct {
+	ServerRow
+	Venue
+	TopPlayers []Count `json:"top_players"`
+	TopMaps    []Count `json:"top_maps"`
+}
+
+// Count is the number of matches that belong to a name.
+type Count struct {
+	Name    string `json:"name"`
+	Matches int64  `json:"matches"`
+}
+
+// NewServerProfile converts a profile.
+func (site Site) NewServerProfile(p model.ServerProfile) ServerProfile {
+	return ServerProfile{
+		ServerRow: site.NewServerRow(p.ServerRow), Venue: newVenue(p.VenueView),
+		TopPlayers: each(p.Leaders, func(row model.TotalsRow) Count { return Count{row.Account.Name, row.Totals.Matches} }),
+		TopMaps:    each(p.Maps, func(m model.MapCount) Count { return Count{m.Map, m.Matches} }),
+	}
+}

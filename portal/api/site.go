@@ -1,0 +1,65 @@
+package api
+
+import (
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Home is the front page.
+type Home struct {
+	PlayerCount  int64    `json:"player_count"`
+	MatchCount   int64    `json:"match_count"`
+	BusyServers  int      `json:"busy_servers"`
+	EmptyServers int      `json:"empty_servers"`
+	Recomputing  bool     `json:"recomputing"`
+	Live         []Server `json:"live"`
+	Matches      []Match  `json:"matches"`
+	Ladders      []Board  `json:"ladders"`
+}
+
+// NewHome converts the front page.
+func (site Site) NewHome(h model.Home) Home {
+	return Home{
+		PlayerCount: h.PlayerCount, MatchCount: h.MatchCount, BusyServers: h.Busy, EmptyServers: h.Empty, Recomputing: h.Recomputing,
+		Live: each(h.Live, site.newServer), Matches: each(h.Matches, NewMatch), Ladders: each(h.Ladders, NewLadder),
+	}
+}
+
+// LogEntry is one sentence of the public log.
+type LogEntry struct {
+	ID     int64      `json:"id"`
+	At     *time.Time `json:"at"`
+	Kind   string     `json:"kind"`
+	Text   string     `json:"text"`
+	Actor  *string    `json:"actor"`
+	Target *string    `json:"target"`
+	Clan   *string    `json:"clan"`
+}
+
+// NewLogEntry converts an entry. Actor and Target are set only for accounts.
+func NewLogEntry(e model.LogEntry) LogEntry {
+	return LogEntry{
+		ID: e.ID, At: instant(e.At), Kind: string(e.Kind), Text: e.Sentence(),
+		Actor: known(e.Actor, e.ActorID != 0), Target: known(e.Target, e.TargetID != 0), Clan: nonZero(e.Clan),
+	}
+}
+
+// Search is what a search found.
+type Search struct {
+	Players []Account  `json:"players"`
+	Clans   []ClanName `json:"clans"`
+	Servers []Server   `json:"servers"`
+	Maps    []string   `json:"maps"`
+	Match   *int64     `json:"match"`
+	Versus  *[2]string `json:"versus"`
+}
+
+// NewSearch converts the hits.
+func (site Site) NewSearch(found model.SearchResults) Search {
+	return Search{
+		Players: each(found.Players, newAccount), Clans: each(found.Clans, newClanName), Servers: each(found.Servers, site.newServer),
+		Maps: append([]string{}, found.Maps...), Match: nonZero(found.MatchID),
+		Versus: maybe(found.Versus, func(pair [2]model.Account) [2]string { return [2]string{pair[0].Name, pair[1].Name} }),
+	}
+}

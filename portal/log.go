@@ -1,0 +1,28 @@
+package portal
+
+import (
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/portal/api"
+	"github.com/sauerworld/sauerworld/templates"
+)
+
+func (r *request) logQuery() model.LogQuery {
+	return model.LogQuery{Kind: oneOf(r, "kind", model.LogKinds(), ""), Player: r.text("player"), Clan: r.text("clan"), Paging: r.paging()}
+}
+
+func (p *Portal) logPage(r *request) error {
+	q := r.logQuery()
+	return r.render(templates.Log(r.frame(), q, ask(r, p.league.Log, q)))
+}
+
+func (p *Portal) logJSON(r *request) error {
+	return sendJSON(r, api.NewList(ask(r, p.league.Log, r.logQuery()), api.NewLogEntry))
+}
+
+func (p *Portal) logEntryPage(r *request) error {
+	return r.render(templates.LogEntry(r.frame(), ask(r, p.league.LogEntry, r.id("entry"))))
+}
+
+func (p *Portal) logEntryJSON(r *request) error {
+	return sendJSON(r, api.NewLogEntry(ask(r, p.league.LogEntry, r.id("entry"))))
+}

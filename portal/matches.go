@@ -1,0 +1,37 @@
+package portal
+
+import (
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/portal/api"
+	"github.com/sauerworld/sauerworld/templates"
+)
+
+// latestShown is the number of matches on a server's or a map's page.
+const latestShown = 10
+
+func (p *Portal) history(r *request, q model.MatchQuery) templates.History {
+	return templates.History{Query: q, Page: ask(r, p.league.Matches, q)}
+}
+
+// latest returns the newest few of the matches that q selects, in any mode.
+func (p *Portal) latest(r *request, q model.MatchQuery) []model.MatchView {
+	q.Mode, q.Limit = model.AnyMode, latestShown
+	return ask(r, p.league.Matches, q).Items
+}
+
+func (p *Portal) matchesPage(r *request) error {
+	history := p.history(r, r.matchQuery())
+	return r.render(templates.Matches(r.frame(), history))
+}
+
+func (p *Portal) matchesJSON(r *request) error {
+	return sendJSON(r, api.NewList(ask(r, p.league.Matches, r.matchQuery()), api.NewMatch))
+}
+
+func (p *Portal) matchPage(r *request) error {
+	return r.render(templates.Match(r.frame(), ask(r, p.league.Match, r.id("match"))))
+}
+
+func (p *Portal) matchJSON(r *request) error {
+	return sendJSON(r, api.NewMatch(ask(r, p.league.Match, r.id("match"))))
+}

@@ -1,0 +1,113 @@
+// Package portal serves the web pages, the JSON API and the Atom feed.
+//
+// Each page has a file with two handlers, one for HTML and one for its twin
+// under /api/v1. They read the same parameters and ask the league the same
+// question, so the two cannot disagree. Nothing here changes any data.
+package portal
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/limit"
+)
+
+// Config is what a portal needs to know.
+type Config struct {
+	// League answers every page, and its clock is the portal's.
+	League *league.League
+	Logger *slog.Logger
+
+	// Domain is the auth domain.
+	Domain string
+	// PublicHost is the name at which players reach this machine, or empty for the one that each asker used.
+	PublicHost            string
+	LobbyPort, MasterPort uint16
+	// OpenRegistration is set if anyone may register, with no name prepared.
+	OpenRegistration bool
+	// Demo marks every page as showing a simulated league.
+	Demo bool
+
+	// Trust is exempt from limits. Proxies are believed about their clients' address, host and scheme.
+	Trust, Proxies limit.Trust
+}
+
+// Stats counts what a portal has done since it started.
+type Stats struct {
+	Requests int64
+	// Limited counts requests and connections refused for being over a limit.
+	Limited int64
+	// Unavailable counts requests that failed for want of the database, and Faults those that failed by our fault.
+	Unavailable, Faults int64
+}
+
+// Portal is the web server.
+type Portal struct {
+	cfg      Config
+	league   *league.League
+	listener net.Listener
+	app      *fiber.App
+
+	requestRate *limit.AddrLimiter
+	connections *connections
+
+	requests, limited, unavailable, faults atomic.Int64
+}
+
+// New returns a portal that will serve on listener.
+func New(cfg Config, listener net.Listener) *Portal {
+	p := &Portal{cfg: cfg, league: cfg.League, listener: listener}
+	p.requestRate = limit.NewAddrLimiter(limit.Rate{Every: time.Second / requestsPerSecond, Burst: requestBurst}, cfg.Trust)
+	p.connections = newConnections(cfg, &p.limited)
+
+	proxies := make([]string, len(cfg.Proxies))
+	for i, network := range cfg.Proxies {
+		proxies[i] = network.String()
+	}
+	p.app = fiber.New(fiber.Config{
+		Immutable:                    true,
+		CaseSensitive:                true,
+		DisableStartupMessage:        true,
+		DisablePreParseMultipartForm: true,
+		ErrorHandler:                 p.fail,
+		EnableTrustedProxyCheck:      true,
+		TrustedProxies:               proxies,
+		Concurrency:                  maxConnections,
+		ReadBufferSize:               maxHeaderBytes,
+		BodyLimit:                    maxBodyBytes,
+		ReadTimeout:                  readTimeout,
+		WriteTimeout:                 writeTimeout,
+		IdleTimeout:                  idleTimeout,
+	})
+	p.app.Server().ConnState = p.connections.track
+	p.addMiddleware()
+	p.addRoutes()
+	return p
+}
+
+// Run serves until ctx ends, finishes the requests in flight, and closes the listener.
+func (p *Portal) Run(ctx context.Context) error {
+	served := make(chan error, 1)
+	go func() { served <- p.app.Listener(p.listener) }()
+	select {
+	case err := <-served:
+		return err
+	case <-ctx.Done():
+	}
+	if err := p.app.ShutdownWithTimeout(shutdownTimeout); err != nil {
+		p.cfg.Logger.Warn("the portal stopped with connections still open", "error", err)
+	}
+	_ = p.listener.Close() // Shutdown has done so already, unless it came before serving began.
+	return <-served
+}
+
+// Stats returns the counters.
+func (p *Portal) Stats() Stats {
+	return Stats{Requests: p.requests.Load(), Limited: p.limited.Load(), Unavailable: p.unavailable.Load(), Faults: p.faults.Load()}
+}

@@ -1,0 +1,83 @@
+package portal
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/portal/api"
+	"github.com/sauerworld/sauerworld/templates"
+	"github.com/sauerworld/sauerworld/templates/link"
+)
+
+// retrySeconds is how long a visitor is asked to wait for the database.
+const retrySeconds = "5"
+
+// fail answers for an error from the router or a middleware.
+func (p *Portal) fail(c *fiber.Ctx, err error) error {
+	return p.explain(p.newRequest(context.Background(), c), err)
+}
+
+// explain is the one place where an error becomes a response, in the form that its path promises.
+func (p *Portal) explain(r *request, err error) error {
+	status, code, message := classify(err)
+	switch code {
+	case model.Internal:
+		p.faults.Add(1)
+		// The route, not the address: that is the visitor's text, and may hold a pasted secret.
+		p.cfg.Logger.Error("a page failed", "route", r.c.Route().Path, "error", err)
+	case model.Unavailable:
+		p.unavailable.Add(1)
+		r.c.Set(fiber.HeaderRetryAfter, retrySeconds)
+	default:
+	}
+
+	r.err = nil
+	r.c.Response().ResetBody()
+	r.c.Status(status).Set(fiber.HeaderCacheControl, "no-store")
+	switch path := r.c.Path(); {
+	case path == healthPath:
+		return r.c.SendString(message + "\n")
+	case path == link.API || strings.HasPrefix(path, link.API+"/"):
+		return sendJSON(r, api.Error{Code: code.String(), Message: message})
+	}
+	problem := templates.Problem{Status: status, Message: templates.Sentence(message)}
+	if code == model.NotFound && r.sought != "" {
+		problem.Sought, problem.Similar = r.sought, p.similar(r.ctx, r.sought)
+	}
+	return r.render(templates.Error(r.frame(), problem))
+}
+
+func classify(err error) (status int, code model.Code, message string) {
+	if e, ok := errors.AsType[*fiber.Error](err); ok && e.Code < http.StatusInternalServerError {
+		if e.Code == http.StatusNotFound {
+			return e.Code, model.NotFound, "there is nothing at this address"
+		}
+		return e.Code, model.Invalid, strings.ToLower(http.StatusText(e.Code))
+	}
+	switch code, message = model.CodeOf(err), model.MessageOf(err); {
+	case code == model.Invalid:
+		return http.StatusBadRequest, code, "the parameter " + message
+	case code == model.NotFound:
+		return http.StatusNotFound, code, message
+	case code == model.Limited:
+		return http.StatusTooManyRequests, code, message
+	case code == model.Unavailable, errors.Is(err, context.DeadlineExceeded):
+		return http.StatusServiceUnavailable, model.Unavailable, "the database is not answering"
+	}
+	return http.StatusInternalServerError, model.Internal, "internal error"
+}
+
+// similar searches for a name, and then for its first half, where a typing error is least likely.
+// The suggestions are a courtesy, so a search that fails has simply found none.
+func (p *Portal) similar(ctx context.Context, name string) model.SearchResults {
+	found, err := p.league.Search(ctx, name)
+	if letters := []rune(name); err == nil && templates.FoundNothing(found) && len(letters) > 3 {
+		found, _ = p.league.Search(ctx, string(letters[:max(3, len(letters)/2)]))
+	}
+	return found
+}

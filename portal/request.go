@@ -1,0 +1,102 @@
+package portal
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"regexp"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/sauerworld/sauerworld/templates"
+	"github.com/sauerworld/sauerworld/templates/link"
+)
+
+// A request is one visit in the making. It keeps its first error, as a
+// bufio.Scanner does: after one, [ask] does nothing and the methods that
+// respond return it. A handler therefore reads straight down.
+type request struct {
+	c   *fiber.Ctx
+	ctx context.Context
+	cfg *Config
+	// here holds the parameters that have been read, and no others.
+	here link.Address
+	// sought is the last name that was read, for a 404 to suggest others like it.
+	sought string
+	err    error
+}
+
+type handler func(*request) error
+
+func (p *Portal) newRequest(ctx context.Context, c *fiber.Ctx) *request {
+	return &request{c: c, ctx: ctx, cfg: &p.cfg, here: link.Address{Path: c.Path(), Query: url.Values{}}}
+}
+
+func (p *Portal) handle(h handler) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		// Not the server's own context, which ends when shutdown begins: what is in flight should finish.
+		ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
+		defer cancel()
+		r := p.newRequest(ctx, c)
+		if err := h(r); err != nil {
+			return p.explain(r, err)
+		}
+		return nil
+	}
+}
+
+// ask puts a question to the league, unless the request has failed already.
+func ask[Q, A any](r *request, method func(context.Context, Q) (A, error), question Q) (answer A) {
+	if r.err == nil {
+		answer, r.err = method(r.ctx, question)
+	}
+	return answer
+}
+
+func (r *request) render(page templ.Component) error {
+	if r.err != nil {
+		return r.err
+	}
+	// Drawing waits for nothing, and must also work once the request's time is up.
+	return page.Render(context.WithoutCancel(r.ctx), r.c.Type("html", "utf-8"))
+}
+
+func sendJSON[T any](r *request, body T) error {
+	if r.err != nil {
+		return r.err
+	}
+	return r.c.JSON(body, fiber.MIMEApplicationJSONCharsetUTF8)
+}
+
+func (r *request) redirect(address string) error {
+	if r.err != nil {
+		return r.err
+	}
+	return r.c.Redirect(address)
+}
+
+// plainHost matches a name or an address with perhaps a port. The Host header
+// is the visitor's own text, and ends up in links and in lines of CubeScript.
+var plainHost = regexp.MustCompile(`^([A-Za-z0-9][A-Za-z0-9._-]{0,252}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?$`)
+
+// frame describes the site as this visitor reached it.
+func (r *request) frame() templates.Frame {
+	authority := r.c.Hostname()
+	if !plainHost.MatchString(authority) {
+		authority = r.c.Context().LocalAddr().String()
+	}
+	host, _, err := net.SplitHostPort(authority)
+	if err != nil {
+		host = authority
+	}
+	scheme := "http://"
+	if r.c.Secure() {
+		scheme = "https://"
+	}
+	return templates.Frame{
+		Here: r.here, Origin: scheme + authority, Host: cmp.Or(r.cfg.PublicHost, host),
+		Domain: r.cfg.Domain, MasterPort: r.cfg.MasterPort, Demo: r.cfg.Demo, Now: r.cfg.League.Now(),
+	}
+}
