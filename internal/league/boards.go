@@ -24,50 +24,12 @@ const (
 type boards struct {
 	// today is the day that the periods end with.
 	today model.Day
-	// totals is by period and mode, with AnyMode first.
-	totals  [model.PeriodCount][model.ModeCount + 1]table
-	ladders [model.ClanLadder + 1]table
+	// totals is by period and mode, with AnyMode first. Its numbers only order the rows, exactly so
+	// up to 16 million; pages show those of the cards.
+	totals  [model.PeriodCount][model.ModeCount + 1]table[float32]
+	ladders [model.ClanLadder + 1]table[float64]
 	// cards holds those of clans, maps and servers.
 	cards map[model.SheetKey]*model.Card
-}
-
-// table is columns of numbers with a row for each id, in no order. NaN keeps a row off a column's board.
-type table struct {
-	ids     []int32
-	columns [][]float64
-	rows    map[int32]int32
-}
-
-func (t *table) set(id int64, values ...float64) {
-	if t.rows == nil {
-		t.rows, t.columns = make(map[int32]int32), make([][]float64, len(values))
-	}
-	if row, ok := t.rows[int32(id)]; ok {
-		for i, value := range values {
-			t.columns[i][row] = value
-		}
-		return
-	}
-	t.rows[int32(id)] = int32(len(t.ids))
-	t.ids = append(t.ids, int32(id))
-	for i, value := range values {
-		t.columns[i] = append(t.columns[i], value)
-	}
-}
-
-func (t *table) column(i int) []float64 {
-	if t.columns == nil {
-		return nil
-	}
-	return t.columns[i]
-}
-
-// value returns NaN for an id without a row.
-func (t *table) value(id int64, column int) float64 {
-	if row, ok := t.rows[int32(id)]; ok {
-		return t.columns[column][row]
-	}
-	return math.NaN()
 }
 
 func loadBoards(ctx context.Context, q store.Queries, shelf store.Shelf, today model.Day) (*boards, error) {
@@ -109,10 +71,10 @@ func (b *boards) enterTotals(period model.Period, mode model.Mode, id int64, t *
 		}
 	}
 	// In the order of metrics.
-	b.table(period, mode).set(id, float64(t.Frags), float64(t.Flags), float64(t.Wins), float64(t.Matches), kd, accuracy)
+	b.table(period, mode).set(id, float32(t.Frags), float32(t.Flags), float32(t.Wins), float32(t.Matches), float32(kd), float32(accuracy))
 }
 
-func (b *boards) table(period model.Period, mode model.Mode) *table {
+func (b *boards) table(period model.Period, mode model.Mode) *table[float32] {
 	return &b.totals[period][mode-model.AnyMode]
 }
 

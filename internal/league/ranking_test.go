@@ -42,3 +42,22 @@ func TestPagesEqualASortedList(t *testing.T) {
 		}
 	}
 }
+
+func TestTableKeepsOneRowAnID(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	var got table[float32]
+	want := map[int64]float64{}
+	for i := range 500 {
+		id := int64(3 * i)
+		if i > 20 {
+			id = random.Int64N(100)
+		}
+		got.set(id, float32(i))
+		want[id] = float64(i)
+	}
+	for id, value := range want {
+		if got.value(id, 0) != value || len(got.ids) != len(want) {
+			t.Fatalf("id %d has %v among %d rows, want %v among %d", id, got.value(id, 0), len(got.ids), value, len(want))
+		}
+	}
+}

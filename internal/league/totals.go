@@ -57,8 +57,8 @@ func (r *reading) rankTotals(query model.TotalsQuery) (*ranking, error) {
 		ranking.startAt(id, value)
 	}
 	for row, value := range t.column(column) {
-		if id := int64(t.ids[row]); !math.IsNaN(value) && !r.isHidden(id) {
-			ranking.offer(id, value)
+		if id := int64(t.ids[row]); !math.IsNaN(float64(value)) && !r.isHidden(id) {
+			ranking.offer(id, float64(value))
 		}
 	}
 	return ranking, nil
