@@ -14,6 +14,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/internal/testenv"
 )
 
 // change commits one transaction or fails the test.
@@ -119,6 +120,17 @@ func TestNewerDatabaseIsRefused(t *testing.T) {
 	}
 	if _, err := store.Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "run a newer sauerworld") {
 		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
+func TestStartKilledBeforeItsFirstVersionIsResumed(t *testing.T) {
+	location := testenv.MySQL(t)
+	storetest.Open(t, location)
+	if _, err := testenv.OpenMySQL(t, location).ExecContext(t.Context(), "DELETE FROM goose_db_version"); err != nil {
+		t.Fatal(err)
+	}
+	if err := storetest.Open(t, location).Ping(t.Context()); err != nil {
+		t.Error(err)
 	}
 }
 
