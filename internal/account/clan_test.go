@@ -8,7 +8,7 @@ import (
 
 func TestAdminsManageClans(t *testing.T) {
 	eachLobby(t, Prepared, func(t *testing.T, l *lobby) {
-		boss, pix := l.admin("boss"), l.player("pix")
+		boss, pix := l.boss(), l.player("pix")
 		boss.types("addclan [SW0] Säuer  World", "made the clan [SW0] (Säuer World)", `/servcmd addmember "[SW0]" NAME`)
 		boss.types("addclan [swO]", "too like [SW0]")
 		boss.types("addclan long "+strings.Repeat("x", maxTitleLen+1), "at most 64")

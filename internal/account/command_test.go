@@ -15,7 +15,7 @@ import (
 )
 
 func TestEveryCommandHasHelpAndUsage(t *testing.T) {
-	boss := sqliteLobby(t, Prepared).admin("boss")
+	boss := sqliteLobby(t, Prepared).boss()
 	for _, cmd := range commands() {
 		if cmd.help == "" || cmd.who == 0 || cmd.maxArgs < cmd.minArgs || (cmd.usage == "") != (cmd.maxArgs == 0) {
 			t.Errorf("%s is incomplete", cmd.name)
@@ -38,7 +38,7 @@ func TestWhoMayRunWhat(t *testing.T) {
 		power    = " makeacc adduser resetkey addclan addmember removemember ban unban rank unrank void"
 	)
 	l := sqliteLobby(t, Open)
-	everyday, boss := l.player("chief"), l.admin("boss")
+	everyday, boss := l.player("chief"), l.boss()
 	l.shell("promote", "chief")
 	refused := regexp.MustCompile(`is for admins|needs an account|works only`)
 
@@ -91,7 +91,7 @@ func TestPromoteMakesTheFirstAdmin(t *testing.T) {
 func TestPowerEndsAtOnce(t *testing.T) {
 	for _, verb := range []string{"demote", "ban", "promote"} {
 		l := sqliteLobby(t, Prepared)
-		boss := l.admin("boss")
+		boss := l.boss()
 		// Unlike l.shell, this leaves the directory behind, as another process would.
 		if _, err := l.Shell(t.Context(), []string{verb, "boss"}, func(string) {}); err != nil {
 			t.Fatal(err)
@@ -102,7 +102,7 @@ func TestPowerEndsAtOnce(t *testing.T) {
 
 func TestBan(t *testing.T) {
 	eachLobby(t, Prepared, func(t *testing.T, l *lobby) {
-		boss, pix := l.admin("boss"), l.player("pix")
+		boss, pix := l.boss(), l.player("pix")
 		boss.types("ban PIX aimbot from 192.0.2.9", "pix is banned")
 		boss.types("ban pix", "banned already")
 		pix.types("leave", "needs an account")
@@ -141,7 +141,7 @@ func TestAddServer(t *testing.T) {
 
 func TestRankAndVoid(t *testing.T) {
 	eachLobby(t, Prepared, func(t *testing.T, l *lobby) {
-		boss := l.admin("boss")
+		boss := l.boss()
 		l.shell("addserver", "192.0.2.1", "28785")
 		for _, step := range []struct {
 			line, reply string

@@ -66,7 +66,7 @@ func TestEntriesAreWrittenUnasked(t *testing.T) {
 
 func TestOneAddressCannotFillTheLog(t *testing.T) {
 	l := sqliteLobby(t, Open)
-	boss, flooder := l.admin("boss"), l.enter("flooder")
+	boss, flooder := l.boss(), l.enter("flooder")
 	boss.addr = flooder.addr
 	relayed := 0
 	for range 2 * talkRate.Burst {

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"flag"
 	"log/slog"
 	"net/netip"
 	"regexp"
@@ -17,6 +18,14 @@ import (
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 )
+
+// TestMain seeds the property tests. The flag -rapid.seed=0 draws a new seed.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // lobby is a service on a real store, with a clock that tests move and visitors that need no network.
 type lobby struct {
@@ -134,11 +143,11 @@ func (l *lobby) player(name string) *visitor {
 
 var dauthLine = regexp.MustCompile(`/dauth (\S+)`)
 
-// admin enters as a player who has also passed the admin key test.
-func (l *lobby) admin(name string) *visitor {
+// boss enters as a player of that name who has also passed the admin key test.
+func (l *lobby) boss() *visitor {
 	l.t.Helper()
-	v := l.player(name)
-	a, ok := l.cfg.Directory.Admin(dauthLine.FindStringSubmatch(l.shell("promote", name))[1])
+	v := l.player("boss")
+	a, ok := l.cfg.Directory.Admin(dauthLine.FindStringSubmatch(l.shell("promote", "boss"))[1])
 	if !ok {
 		l.t.Fatal("the printed domain is unknown")
 	}

@@ -69,7 +69,7 @@ func TestTwoVisitorsRaceForAName(t *testing.T) {
 
 func TestMakeaccBindsToAVisitor(t *testing.T) {
 	eachLobby(t, Prepared, func(t *testing.T, l *lobby) {
-		boss, pix := l.admin("boss"), l.enter("pix")
+		boss, pix := l.boss(), l.enter("pix")
 		pix.types("register pix KEY", "not been prepared", "/servcmd makeacc pix", "/auth")
 		boss.types("makeacc pix", "prepared for visitor pix")
 		code := codeIn(t, pix.heard())
@@ -85,7 +85,7 @@ func TestMakeaccBindsToAVisitor(t *testing.T) {
 
 func TestMakeaccByClientNumber(t *testing.T) {
 	l := sqliteLobby(t, Prepared)
-	boss, first, second := l.admin("boss"), l.enter("pix"), l.enter("pix")
+	boss, first, second := l.boss(), l.enter("pix"), l.enter("pix")
 	boss.types("makeacc pix", "client numbers 1, 2", "/servcmd makeacc pix CN")
 	boss.types("makeacc pix 9", "no visitor here")
 
@@ -185,7 +185,7 @@ func TestNewKeyTakesTheRecoveryCodeOnce(t *testing.T) {
 
 func TestResetKey(t *testing.T) {
 	eachLobby(t, Prepared, func(t *testing.T, l *lobby) {
-		boss, thief, owner := l.admin("boss"), l.player("pix"), l.enter("owner")
+		boss, thief, owner := l.boss(), l.player("pix"), l.enter("owner")
 		code := codeIn(t, boss.types("resetkey pix", "no longer works"))
 		if heard := thief.heard(); heard != "" {
 			t.Errorf("the visitor of that nickname was told %q", heard)

@@ -95,7 +95,7 @@ func (s *Service) HowToRegister(nick string) []string {
 	if _, err := ParseName(nick); err != nil || taken || nick == "unnamed" || strings.Contains(nick, hidden) {
 		name = "YOURNAME"
 	}
-	intro := "to register, have an admin prepare your name, or type /auth if you have a gauth key. Then type:"
+	intro := "to register, get your name by /auth (gauth) or from an admin, then type:"
 	if s.cfg.Registration == Open {
 		intro = "to register, type these two lines:"
 	}

@@ -128,7 +128,7 @@ func TestRedact(t *testing.T) {
 func TestSecretsStayOutOfTheLogWhereverTyped(t *testing.T) {
 	l := sqliteLobby(t, Open)
 	l.cfg.Stats = figuresFunc(func(name string) (Figures, error) { return Figures{}, conflict("no %s", name) })
-	boss, other := l.admin("boss"), l.player("pix")
+	boss, other := l.boss(), l.player("pix")
 	boss.addr, other.addr = l.cfg.Trust[0].Addr(), l.cfg.Trust[0].Addr()
 	l.shell("addclan", "SW")
 
