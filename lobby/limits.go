@@ -28,6 +28,8 @@ const (
 	maxLine = 511
 	// maxQueued is how many of a visitor's commands may wait their turn.
 	maxQueued = 16
+	// readBuffer holds a full lobby's datagrams through a pause of a tenth of a second.
+	readBuffer = 1 << 20
 
 	// challengeLife is how long each step of a challenge may take.
 	challengeLife = 30 * time.Second

@@ -121,6 +121,7 @@ func (s *Server) Run(ctx context.Context) error {
 	helpers.Go(func() { s.stayListed(open) })
 	helpers.Go(s.answerBrowsers)
 
+	_ = s.cfg.Game.SetReadBuffer(readBuffer) // the system's default also works
 	// Spare connections let a full lobby say so, where ENet would stay silent.
 	host := enet.NewHost(s.cfg.Game, enet.Config{MaxPeers: 2 * maxVisitors, Logger: s.cfg.Logger})
 	s.serve(open, host.Events(), ctx.Done())

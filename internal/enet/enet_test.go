@@ -189,6 +189,18 @@ func TestAPeerThatNeverAcksIsDroppedBeforeItCostsMuch(t *testing.T) {
 	})
 }
 
+func TestAFloodOfPingsEndsTheConnection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := connect(t, newNetwork(1))
+		p.client.mu.Lock()
+		p.toServer.write(time.Now(), slices.Repeat([]command{newPing(9)}, 2*maxChatter)...)
+		p.client.mu.Unlock()
+		if event := expect(t, p.server, Disconnected); !errors.Is(event.Err, ErrOverflow) {
+			t.Errorf("got %+v", event)
+		}
+	})
+}
+
 func TestAnOversizedPacketIsSkipped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := connect(t, newNetwork(1))

@@ -39,7 +39,7 @@ const (
 // Why a connection can end without either side having asked.
 var (
 	ErrTimeout  = errors.New("enet: peer stopped answering")
-	ErrOverflow = errors.New("enet: peer fell too far behind")
+	ErrOverflow = errors.New("enet: peer sent too much or read too little")
 )
 
 // Conn is the part of [net.UDPConn] that a Host uses.

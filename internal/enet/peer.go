@@ -12,6 +12,11 @@ const (
 	giveUpAfter = 30 * time.Second
 	// lingerFor is how long Disconnect may take.
 	lingerFor = 3 * time.Second
+
+	// Pings, repeats and other commands that carry nothing new never reach the
+	// host's owner, so their flood is stopped here. A peer may send maxChatter
+	// of them at once, and is forgiven chatterPerTick at each tick.
+	maxChatter, chatterPerTick = 4096, 50
 )
 
 type state uint8
@@ -39,6 +44,7 @@ type Peer struct {
 	control      uint16 // the last sequence number used on the control channel
 	channels     []channel
 	held         int // the cost of the commands that arrived early, on all channels
+	chatter      int
 	sender       sender
 	lastAck      time.Time
 	leaveCode    uint32
@@ -139,7 +145,10 @@ func (p *Peer) write(now time.Time, commands ...command) {
 }
 
 func (p *Peer) tick(now time.Time) {
+	p.chatter = max(0, p.chatter-chatterPerTick)
 	switch {
+	case p.chatter > maxChatter:
+		p.drop(0, ErrOverflow, now)
 	case p.state == leaving && now.After(p.leaveBy):
 		// A peer forgets us as it acks the DISCONNECT, so a lost ack is never repeated.
 		p.end(Event{})
@@ -206,6 +215,7 @@ func (p *Peer) handle(c command, now time.Time) bool {
 	default:
 		// Pings, repeats of the handshake, advice on bandwidth and the kinds
 		// of packet that the game never sends need no more than their ack.
+		p.chatter++
 	}
 	return true
 }

@@ -29,6 +29,7 @@ func (p *Peer) receiveReliable(c command) bool {
 	ch := &p.channels[c.channel()]
 	switch ahead := int16(c.sequence() - ch.delivered); {
 	case ahead <= 0 || ch.early[c.sequence()] != nil:
+		p.chatter++
 		return true // a repeat: our ack was lost
 	case ahead > 1:
 		if ahead > maxAhead || p.held+c.cost() > maxHeld {
@@ -87,6 +88,8 @@ func (p *Peer) receiveUnreliable(c command) {
 	if c.sequence() == ch.delivered && c.counter() > ch.deliveredUnreliable {
 		ch.deliveredUnreliable = c.counter()
 		p.deliver(c.channel(), slices.Clone(c.data()))
+	} else {
+		p.chatter++
 	}
 }
 
