@@ -113,8 +113,8 @@ func (e *entry) visitDue(ours bool, now time.Time) bool {
 		return (asked || ours && age > recheckPassed) && e.Live.Clients == 0 && obstacleOn(e.Live) == nil
 	case asked:
 		return true
-	case !ours:
-		return false
+	case !ours, now.Sub(e.RegisteredAt) < nameWait:
+		return false // The node that took the regserv may be about to visit.
 	case c.VisitAt.After(c.VerdictAt) && c.VisitAt.After(c.ObstacleAt):
 		return age > nameLife // The node that made the last visit stopped before its end.
 	case c.Blocked():
@@ -180,11 +180,14 @@ func (r *Registry) recognise(l *Link, mark int64, now time.Time) bool {
 	if e == nil || now.Sub(e.Canary.VisitAt) > nameLife {
 		return false
 	}
-	verdict := model.VerdictPassed
+	verdict, tie := model.VerdictPassed, &l.proven
 	if mark == e.Canary.EmptyMark {
-		l.suspect, verdict = e.Addr, model.VerdictUnsafe
-	} else {
-		l.proven = e.Addr
+		verdict, tie = model.VerdictUnsafe, &l.suspect
+	}
+	// Whoever runs the server knows the name, and can offer it as a player on any
+	// other server, or in the lobby. That must not rub off on their links.
+	if l.claimed == e.Addr || !l.claimed.IsValid() && l.ip == e.Addr.Addr() {
+		*tie = e.Addr
 	}
 	r.learn(e, model.Server{Canary: model.Canary{Verdict: verdict, VerdictAt: e.Canary.VisitAt}})
 	return true

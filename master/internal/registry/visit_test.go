@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"net/netip"
 	"testing"
 	"time"
 
@@ -111,6 +112,26 @@ func TestOldNameProvesNothing(t *testing.T) {
 		defer r.mu.Unlock()
 		if len(r.strays) != 0 {
 			t.Error("strays are kept for ever")
+		}
+	})
+}
+
+func TestNameOfferedOnAnotherServerDoesThatOneNoHarm(t *testing.T) {
+	simulate(t, func(t *testing.T, w *world) {
+		r, _ := w.start("a")
+		victim := w.register(r, netip.AddrPortFrom(home.Addr(), 1000))
+		for _, link := range []*Link{victim, r.Open(home.Addr().Next())} {
+			if err := regserv(t, r.Open(home.Addr()), home.Port()); err != nil {
+				t.Fatal(err)
+			}
+			w.with(func() { w.link, w.passes = link, []string{"", domain} })
+			time.Sleep(time.Minute)
+			if state := w.stored().State(); state != model.ServerUnsafe || link.Unsafe() {
+				t.Errorf("the server is %v; the other's link is unsafe: %v", state, link.Unsafe())
+			}
+		}
+		if reporter, err := victim.Reporting(t.Context(), time.Now()); err != nil || !reporter.Vouched {
+			t.Errorf("the other server reports as %+v, with error %v", reporter, err)
 		}
 	})
 }
