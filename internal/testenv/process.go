@@ -92,10 +92,16 @@ func (p *Process) Kill() {
 // Terminate sends SIGTERM and returns the result of [Process.Wait].
 func (p *Process) Terminate() error {
 	p.tb.Helper()
-	if err := p.cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		return err
-	}
+	p.Signal(syscall.SIGTERM)
 	return p.Wait()
+}
+
+// Signal sends sig to the process, which must still run.
+func (p *Process) Signal(sig syscall.Signal) {
+	p.tb.Helper()
+	if err := p.cmd.Process.Signal(sig); err != nil {
+		p.tb.Fatalf("signal %s: %v", p.cmd.Path, err)
+	}
 }
 
 type lockedBuffer struct {

@@ -1,0 +1,324 @@
+//go:build linux
+
+package e2e
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/internal/load"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/testenv"
+	"github.com/sauerworld/sauerworld/master/client"
+)
+
+// A roster is some accounts and their keys. Servers share them, so that their
+// reports contend for the same totals and ratings.
+type roster []rosterEntry
+
+type rosterEntry struct {
+	name string
+	key  auth.PrivateKey
+}
+
+func newRoster() roster {
+	r := make(roster, 24)
+	for i := range r {
+		r[i] = rosterEntry{fmt.Sprint("player", 20+i), auth.GenerateKey()}
+	}
+	return r
+}
+
+// importInto gives the database at db the accounts, and returns db.
+func (r roster) importInto(t *testing.T, db string) string {
+	t.Helper()
+	var text []byte
+	for _, a := range r {
+		text = fmt.Appendf(text, "adduser %q %q\n", a.name, a.key.Public().Reveal())
+	}
+	path := filepath.Join(t.TempDir(), "master.cfg")
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Run(t, "import", "--db", db, path)
+	return db
+}
+
+func (a rosterEntry) login(ctx context.Context, link *client.Client) (*client.Login, error) {
+	return load.Login(ctx, link, a.name, a.key)
+}
+
+// A bout is a duel that can be told from all others wherever it shows: its
+// number is each side's deaths.
+type bout struct {
+	number        int
+	winner, loser rosterEntry
+}
+
+const winnerFrags, loserFrags = 30, 20
+
+// A venue is a simulated game server. It reports a bout until that is
+// acknowledged, on a new link if need be, so a master that forgets what it has
+// stored will store it twice.
+type venue struct {
+	node    *testenv.Node
+	addr    netip.AddrPort
+	server  *load.Server
+	logins  map[string]*client.Login
+	pending *bout
+}
+
+func newVenue(t *testing.T, node *testenv.Node) *venue {
+	t.Helper()
+	v := &venue{node: node, addr: netip.MustParseAddrPort(testenv.FreeAddr(t))}
+	t.Cleanup(v.disconnect)
+	v.connect(t)
+	return v
+}
+
+// connect registers on a new link.
+func (v *venue) connect(t *testing.T) {
+	t.Helper()
+	v.disconnect()
+	server, err := load.StartServer(t.Context(), netip.MustParseAddrPort(v.node.MasterAddr), v.addr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v.server, v.logins = server, map[string]*client.Login{}
+}
+
+func (v *venue) disconnect() {
+	if v.server != nil {
+		v.server.Close()
+	}
+}
+
+// play reports b, and returns nil if both rows were acknowledged.
+func (v *venue) play(ctx context.Context, b bout) error {
+	match := client.Match{Mode: int(model.ModeInsta), Map: "ot"}
+	for i, side := range []rosterEntry{b.winner, b.loser} {
+		if v.logins[side.name] == nil {
+			login, err := side.login(ctx, v.server.Client)
+			if err != nil {
+				return err
+			}
+			v.logins[side.name] = login
+		}
+		frags := []int{winnerFrags, loserFrags}[i]
+		match.Players = append(match.Players, client.Player{
+			Login: v.logins[side.name],
+			Score: client.Score{Frags: frags, Deaths: b.number, Damage: 100 * frags, ShotDamage: 5000},
+		})
+	}
+	return cmp.Or(v.server.Play(ctx, match)...)
+}
+
+// listedBy reports whether node's list holds the venue.
+func (v *venue) listedBy(t *testing.T, node *testenv.Node) bool {
+	t.Helper()
+	return listHolds(t, node, v.addr)
+}
+
+func listHolds(t *testing.T, node *testenv.Node, game netip.AddrPort) bool {
+	t.Helper()
+	listing, err := client.List(t.Context(), node.MasterAddr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.Contains(listing.Servers, client.Server{Host: game.Addr().String(), Port: game.Port()})
+}
+
+// traffic keeps venues reporting, and remembers what was acknowledged.
+type traffic struct {
+	t      *testing.T
+	roster roster
+	// pause is each venue's rest between reports.
+	pause time.Duration
+
+	played, refused atomic.Int64
+
+	mu    sync.Mutex
+	acked map[int]bout
+}
+
+func newTraffic(t *testing.T, r roster, pause time.Duration) *traffic {
+	t.Helper()
+	return &traffic{t: t, roster: r, pause: pause, acked: map[int]bout{}}
+}
+
+func (tr *traffic) newBout() *bout {
+	order := rand.Perm(len(tr.roster))
+	return &bout{int(tr.played.Add(1)), tr.roster[order[0]], tr.roster[order[1]]}
+}
+
+// report sends v's pending bout, or else a new one.
+func (tr *traffic) report(ctx context.Context, v *venue) error {
+	if v.pending == nil {
+		v.pending = tr.newBout()
+	}
+	err := v.play(ctx, *v.pending)
+	switch {
+	case err == nil:
+		tr.mu.Lock()
+		defer tr.mu.Unlock()
+		tr.acked[v.pending.number], v.pending = *v.pending, nil
+	case errors.Is(err, client.ErrRefused):
+		tr.refused.Add(1)
+	}
+	return err
+}
+
+// start has the venues report until stop is called, which cuts short what they are waiting for.
+func (tr *traffic) start(venues ...*venue) (stop func()) {
+	var stops []func()
+	for _, v := range venues {
+		stops = append(stops, repeatEvery(tr.t, tr.pause, func(ctx context.Context) { _ = tr.report(ctx, v) }))
+	}
+	return func() {
+		for _, stop := range stops {
+			stop()
+		}
+	}
+}
+
+// repeatEvery calls step over and over, until stop is called or the test ends.
+func repeatEvery(t *testing.T, pause time.Duration, step func(context.Context)) (stop func()) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() {
+		for ; ctx.Err() == nil; time.Sleep(pause) {
+			step(ctx)
+		}
+	})
+	stop = func() { cancel(); running.Wait() }
+	t.Cleanup(stop)
+	return stop
+}
+
+func (tr *traffic) ackedCount() int {
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	return len(tr.acked)
+}
+
+// awaitAcks waits until n more bouts have been acknowledged.
+func (tr *traffic) awaitAcks(n int) {
+	tr.t.Helper()
+	want := tr.ackedCount() + n
+	testenv.Eventually(tr.t, "reports to be acknowledged", func() bool { return tr.ackedCount() >= want })
+}
+
+// settle has the stopped venues' pending bouts acknowledged.
+func (tr *traffic) settle(venues ...*venue) {
+	tr.t.Helper()
+	for _, v := range venues {
+		testenv.Eventually(tr.t, "a last report", func() bool { return v.pending == nil || tr.report(tr.t.Context(), v) == nil })
+	}
+}
+
+// A shownBout is what the API says of a bout.
+type shownBout struct {
+	ID      int
+	Players []struct {
+		Name          string
+		Frags, Deaths int
+		WinChance     *float64 `json:"win_chance"`
+	}
+}
+
+// boutsShown pages through all of node's matches, and returns them oldest first.
+func boutsShown(node *testenv.Node) []shownBout {
+	var all []shownBout
+	for cursor := ""; ; {
+		var page struct {
+			Items []shownBout
+			Next  string
+		}
+		node.GetJSON("/api/v1/matches?limit=100&cursor="+url.QueryEscape(cursor), &page)
+		all = append(all, page.Items...)
+		if cursor = page.Next; cursor == "" {
+			slices.Reverse(all)
+			return all
+		}
+	}
+}
+
+// audit checks that node shows each acknowledged bout once and whole, shows no
+// other, and has totals that add up. Call it after settle.
+func (tr *traffic) audit(node *testenv.Node) {
+	tr.t.Helper()
+	type row struct {
+		Name          string
+		Frags, Deaths int
+	}
+	type totals struct{ Matches, Frags, Deaths int }
+	unseen, sums := map[row]int{}, map[string]totals{}
+	for _, b := range tr.acked {
+		for _, r := range []row{{b.winner.name, winnerFrags, b.number}, {b.loser.name, loserFrags, b.number}} {
+			unseen[r]++
+			sum := sums[r.Name]
+			sums[r.Name] = totals{sum.Matches + 1, sum.Frags + r.Frags, sum.Deaths + r.Deaths}
+		}
+	}
+	for _, shown := range boutsShown(node) {
+		for _, p := range shown.Players {
+			unseen[row{p.Name, p.Frags, p.Deaths}]--
+		}
+	}
+	for r, n := range unseen {
+		if n > 0 {
+			tr.t.Errorf("acknowledged and lost: %+v", r)
+		} else if n < 0 {
+			tr.t.Errorf("stored more often than it was played: %+v", r)
+		}
+	}
+	for _, a := range tr.roster {
+		var profile struct{ Totals totals }
+		node.GetJSON("/api/v1/players/"+a.name, &profile)
+		if diff := gocmp.Diff(sums[a.name], profile.Totals); diff != "" {
+			tr.t.Errorf("totals of %s (-acknowledged +shown):\n%s", a.name, diff)
+		}
+	}
+	tr.t.Logf("%d rows acknowledged and audited; %d reports were refused on the way", 2*len(tr.acked), tr.refused.Load())
+}
+
+// plainLink opens a link that registers nothing, from the given address of this machine.
+func plainLink(t *testing.T, node *testenv.Node, from string) *client.Client {
+	t.Helper()
+	link := client.New(client.Config{Addr: node.MasterAddr, Dial: dialerAt(from).DialContext})
+	repeatEvery(t, 0, func(ctx context.Context) { _ = link.Run(ctx) })
+	return link
+}
+
+func dialerAt(ip string) *net.Dialer {
+	return &net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(ip)}}
+}
+
+// metric reads one of node's metrics that has no labels.
+func metric(t *testing.T, node *testenv.Node, name string) (value float64) {
+	t.Helper()
+	_, text := testenv.Get(t, "http://"+node.MetricsAddr+"/metrics")
+	_, rest, _ := strings.Cut(text, "\n"+name+" ")
+	if _, err := fmt.Sscan(rest, &value); err != nil {
+		t.Fatalf("metric %s: %v", name, err)
+	}
+	return value
+}
