@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -14,6 +15,14 @@ import (
 type serveCmd struct {
 	database
 	settings
+}
+
+// Validate is called by kong, and refuses settings that cannot serve.
+func (c *serveCmd) Validate() error {
+	if c.plays(roleLobby) && !c.plays(roleMaster) && c.LobbyMaster == "" {
+		return errors.New("a lobby with no master beside it needs --lobby-master HOST:28787")
+	}
+	return c.settings.Validate()
 }
 
 // Run serves until ctx ends.

@@ -56,8 +56,6 @@ func (s *settings) Validate() error {
 		return errors.New("--domain takes up to 64 letters, digits, dots, dashes and underscores")
 	case s.PublicHost != "" && !validHost.MatchString(s.PublicHost):
 		return errors.New("--public-host takes a host name or an IPv4 address, with no scheme and no port")
-	case s.plays(roleLobby) && !s.plays(roleMaster) && s.LobbyMaster == "":
-		return errors.New("a lobby with no master beside it needs --lobby-master HOST:28787")
 	case s.ProxyAddr != "" && len(s.TrustedProxy) == 0:
 		return errors.New("--proxy-addr needs --trusted-proxy, the address that the proxy connects from")
 	}

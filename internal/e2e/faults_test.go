@@ -42,7 +42,7 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 		node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, db)})
 		tr, venues := newTraffic(t, players, 0), newVenues(t, node, 8)
 
-		cutOff := 0
+		repeated := 0
 		for range kills {
 			stop := tr.start(venues...)
 			tr.awaitAcks(len(venues))
@@ -52,13 +52,13 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 			node.Restart()
 			for _, v := range venues {
 				if v.connect(t); v.pending != nil {
-					cutOff++
+					repeated++
 				}
 			}
 		}
 		tr.settle(venues...)
 		tr.audit(node)
-		t.Logf("%d kills cut off %d reports, which were sent again", kills, cutOff)
+		t.Logf("after %d kills, %d unanswered reports were sent again", kills, repeated)
 	})
 }
 
