@@ -69,9 +69,7 @@ func (n *node) serve(ctx context.Context, extra ...task) error {
 		add  func(context.Context) error
 	}{
 		{roleMaster, n.addMaster},
-
 		{roleLobby, n.addLobby},
-
 		{rolePortal, n.addPortal},
 	} {
 		if !n.plays(role.name) {
