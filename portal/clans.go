@@ -19,7 +19,7 @@ func (p *Portal) clansJSON(r *request) error {
 }
 
 func (p *Portal) clanPage(r *request) error {
-	chart, q := r.chartQuery(), r.historyQuery()
+	chart, q := r.chartQuery(), r.profileHistory()
 	q.Clan, q.Ladder = r.name("tag"), model.ClanLadder
 	r.here.Query.Del("ladder")
 	clan := ask(r, p.league.Clan, q.Clan)

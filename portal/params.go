@@ -122,6 +122,14 @@ func (r *request) historyQuery() model.MatchQuery {
 	return q
 }
 
+// profileHistory is historyQuery for a page that has much else to show.
+func (r *request) profileHistory() model.MatchQuery {
+	const rows = 15
+	q := r.historyQuery()
+	q.Limit = cmp.Or(q.Limit, rows)
+	return q
+}
+
 // matchQuery adds the filters that say whose matches they are.
 func (r *request) matchQuery() model.MatchQuery {
 	q := r.historyQuery()

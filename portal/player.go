@@ -6,7 +6,7 @@ import (
 )
 
 func (p *Portal) playerPage(r *request) error {
-	chart, q := r.chartQuery(), r.historyQuery()
+	chart, q := r.chartQuery(), r.profileHistory()
 	q.Player = r.name("name")
 	profile := ask(r, p.league.Player, q.Player)
 	return r.render(templates.Player(r.frame(), profile, chart, p.history(r, q)))

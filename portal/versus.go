@@ -15,7 +15,7 @@ func (p *Portal) versus(r *request) model.Versus {
 }
 
 func (p *Portal) versusPage(r *request) error {
-	chart, q := r.chartQuery(), r.historyQuery()
+	chart, q := r.chartQuery(), r.profileHistory()
 	v := p.versus(r)
 	q.Player, q.SecondPlayer = v.A.Account.Name, v.B.Account.Name
 	if q.Player == q.SecondPlayer {

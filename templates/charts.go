@@ -58,7 +58,7 @@ func cardOf(cards []model.LadderCard, ladder model.Ladder) (model.LadderCard, bo
 }
 
 func chartChoice(here link.Address, ladder, current model.Ladder) choice {
-	return choice{ladder.Title(), here.With("chart", ladder.String()).String() + chartAnchor, ladder == current}
+	return choice{capital(ladder.Title()), here.With("chart", ladder.String()).String() + chartAnchor, ladder == current}
 }
 
 func chartMenu(here link.Address, cards []model.LadderCard, current model.Ladder) []choice {

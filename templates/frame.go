@@ -76,7 +76,7 @@ func sections(current string) []choice {
 func periodMenu(here link.Address, current model.Period, anchor string) []choice {
 	var menu []choice
 	for _, p := range model.Periods() {
-		menu = append(menu, choice{p.Title(), here.With("period", p.String()).String() + anchor, p == current})
+		menu = append(menu, choice{capital(p.Title()), here.With("period", p.String()).String() + anchor, p == current})
 	}
 	return menu
 }
@@ -110,6 +110,9 @@ func Sentence(clause string) string {
 func capital(text string) string {
 	if text == "" {
 		return ""
+	}
+	if rest, ok := strings.CutPrefix(text, "ffa"); ok {
+		return "FFA" + rest
 	}
 	r, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(r)) + text[size:]

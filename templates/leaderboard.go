@@ -13,7 +13,7 @@ func ladderLink(l model.Ladder) link.Address { return link.To(link.Leaderboard).
 func ladderMenu(current model.Ladder) []choice {
 	var menu []choice
 	for _, l := range model.Ladders() {
-		menu = append(menu, choice{l.Title(), ladderLink(l).String(), l == current})
+		menu = append(menu, choice{capital(l.Title()), ladderLink(l).String(), l == current})
 	}
 	return menu
 }

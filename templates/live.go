@@ -64,12 +64,14 @@ func liveColumns(b *model.Scoreboard) (columns [2]liveColumn) {
 	for i := range teams {
 		columns[i].Team = &teams[i]
 	}
-	for i, p := range ranking(b) {
+	byFrags := func(p, q model.BoardPlayer) int { return cmp.Compare(q.Frags, p.Frags) }
+	playing := slices.DeleteFunc(slices.SortedStableFunc(slices.Values(b.Players), byFrags), func(p model.BoardPlayer) bool { return p.Spectator })
+	for i, p := range playing {
 		at := i % len(columns)
 		if len(teams) > 0 {
 			at = slices.IndexFunc(teams, func(t model.Team) bool { return t.Name == p.Team })
 		}
-		if at >= 0 && !p.Spectator && len(columns[at].Players) < rows {
+		if at >= 0 && len(columns[at].Players) < rows {
 			columns[at].Players = append(columns[at].Players, p)
 		}
 	}

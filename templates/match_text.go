@@ -74,7 +74,7 @@ func Summary(m model.MatchView) string {
 }
 
 func serverOf(m model.MatchView) string {
-	return cmp.Or(strings.TrimSpace(cube.StripColours(m.ServerName)), "server "+format.Count(m.ServerID))
+	return cmp.Or(strings.TrimSpace(cube.StripColours(m.ServerName)), "server "+format.ID(m.ServerID))
 }
 
 func sideName(m model.MatchView, side model.Side) string {
@@ -113,13 +113,11 @@ func gain(f *model.Forecast) int { return int(f.After - f.Before) }
 func sideForecast(side model.Side) *model.Forecast { return cmp.Or(side.ClanForecast, side.Forecast) }
 
 // subject is whom a list of matches is about: a player, a clan, or nobody.
-type subject struct {
-	AccountID int64
-	ClanTag   string
-}
+type subject struct{ Player, ClanTag string }
 
 func (s subject) is(line model.Line) bool {
-	return s.AccountID != 0 && line.AccountID == s.AccountID || s.ClanTag != "" && line.ClanTag == s.ClanTag
+	// A guest may play under any account's name.
+	return line.AccountID != 0 && strings.EqualFold(line.Name, s.Player) || s.ClanTag != "" && line.ClanTag == s.ClanTag
 }
 
 // rowView is a match cut down to one line, with its subject on the left.

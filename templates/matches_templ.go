@@ -262,7 +262,7 @@ func Matches(f Frame, h History) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = matchList(h.Items, subject{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = matchList(h.Items, subject{Player: h.Query.Player}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

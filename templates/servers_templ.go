@@ -117,7 +117,7 @@ func Servers(f Frame, page model.Page[model.ServerRow]) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<table><thead><tr><th class=\"name\">Server</th><th>Players</th><th class=\"text extra\">Mode</th><th class=\"name extra\">Map</th><th class=\"minor\">Time left</th><th class=\"minor\">Matches this week</th></tr></thead> <tbody>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<table class=\"servers\"><thead><tr><th class=\"name\">Server</th><th>Players</th><th class=\"text extra\">Mode</th><th class=\"name extra\">Map</th><th class=\"minor\">Time left</th><th class=\"minor\">Matches this week</th></tr></thead> <tbody>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

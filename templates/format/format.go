@@ -40,6 +40,9 @@ func Plural[N Integer](n N, one, many string) string {
 	return Count(n) + " " + many
 }
 
+// ID writes the number of a match, a server or an entry as it is typed.
+func ID(id int64) string { return strconv.FormatInt(id, 10) }
+
 // Decimal writes x to a number of places. What rounds to zero has no sign.
 func Decimal(x float64, places int) string {
 	scale := math.Pow10(places)
