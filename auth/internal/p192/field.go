@@ -27,35 +27,41 @@ func (a element) fold(carry uint64) element {
 	return a
 }
 
+// plus returns a + b as integers, and the carry.
+func (a element) plus(b element) (sum element, carry uint64) {
+	sum.l0, carry = bits.Add64(a.l0, b.l0, 0)
+	sum.l1, carry = bits.Add64(a.l1, b.l1, carry)
+	sum.l2, carry = bits.Add64(a.l2, b.l2, carry)
+	return sum, carry
+}
+
+// minus returns a − b as integers, and the borrow.
+func (a element) minus(b element) (difference element, borrow uint64) {
+	difference.l0, borrow = bits.Sub64(a.l0, b.l0, 0)
+	difference.l1, borrow = bits.Sub64(a.l1, b.l1, borrow)
+	difference.l2, borrow = bits.Sub64(a.l2, b.l2, borrow)
+	return difference, borrow
+}
+
 func (a element) add(b element) element {
-	var c uint64
-	a.l0, c = bits.Add64(a.l0, b.l0, 0)
-	a.l1, c = bits.Add64(a.l1, b.l1, c)
-	a.l2, c = bits.Add64(a.l2, b.l2, c)
-	return a.fold(c)
+	sum, carry := a.plus(b)
+	return sum.fold(carry)
 }
 
 func (a element) sub(b element) element {
-	var c, borrow uint64
-	a.l0, c = bits.Sub64(a.l0, b.l0, 0)
-	a.l1, c = bits.Sub64(a.l1, b.l1, c)
-	a.l2, borrow = bits.Sub64(a.l2, b.l2, c)
+	a, borrow := a.minus(b)
 	// The mirror image of fold.
-	a.l0, c = bits.Sub64(a.l0, borrow, 0)
-	a.l1, c = bits.Sub64(a.l1, borrow, c)
-	a.l2, borrow = bits.Sub64(a.l2, 0, c)
-	a.l0, c = bits.Sub64(a.l0, borrow, 0)
-	a.l1, _ = bits.Sub64(a.l1, borrow, c)
-	return a
+	a, borrow = a.minus(element{borrow, borrow, 0})
+	l0, c := bits.Sub64(a.l0, borrow, 0)
+	l1, _ := bits.Sub64(a.l1, borrow, c)
+	return element{l0, l1, a.l2}
 }
 
 // half returns a/2, by adding p first if a is odd.
 func (a element) half() element {
 	odd := -(a.l0 & 1)
-	l0, c := bits.Add64(a.l0, odd, 0)
-	l1, c := bits.Add64(a.l1, odd<<1, c)
-	l2, c := bits.Add64(a.l2, odd, c)
-	return element{l0>>1 | l1<<63, l1>>1 | l2<<63, l2>>1 | c<<63}
+	a, carry := a.plus(element{odd, odd << 1, odd})
+	return element{a.l0>>1 | a.l1<<63, a.l1>>1 | a.l2<<63, a.l2>>1 | carry<<63}
 }
 
 func (a element) mul(b element) element {
@@ -88,7 +94,11 @@ func (a element) mul(b element) element {
 	t4, c = bits.Add64(t4, m2, c)
 	t5, _ = bits.Add64(t5, 0, c)
 
-	return reduce(t0, t1, t2, t3, t4, t5)
+	// The upper three limbs count 2⁶⁴ + 1 times, which pushes t5 over once more.
+	r, c1 := element{t0, t1, t2}.plus(element{t3, t4, t5})
+	r, c2 := r.plus(element{0, t3, t4})
+	r, c3 := r.plus(element{t5, t5, 0})
+	return r.fold(c1 + c2 + c3)
 }
 
 func (a element) square() element {
@@ -113,31 +123,17 @@ func (a element) square() element {
 	t4, c = bits.Add64(t4, l2, c)
 	t5, _ = bits.Add64(t5, h2, c)
 
-	return reduce(t0, t1, t2, t3, t4, t5)
-}
-
-// reduce brings a six-limb product down to three limbs.
-func reduce(t0, t1, t2, t3, t4, t5 uint64) element {
-	t0, c := bits.Add64(t0, t3, 0)
-	t1, c = bits.Add64(t1, t3, c)
-	t2, c = bits.Add64(t2, 0, c)
-	top, _ := bits.Add64(0, 0, c)
-	t1, c = bits.Add64(t1, t4, 0)
-	t2, c = bits.Add64(t2, t4, c)
-	top, _ = bits.Add64(top, 0, c)
-	t0, c = bits.Add64(t0, t5, 0)
-	t1, c = bits.Add64(t1, t5, c)
-	t2, c = bits.Add64(t2, t5, c)
-	top, _ = bits.Add64(top, 0, c)
-	return element{t0, t1, t2}.fold(top)
+	// As in mul. A shared function would be too large for the compiler to inline.
+	r, c1 := element{t0, t1, t2}.plus(element{t3, t4, t5})
+	r, c2 := r.plus(element{0, t3, t4})
+	r, c3 := r.plus(element{t5, t5, 0})
+	return r.fold(c1 + c2 + c3)
 }
 
 // canonical returns the form of a that is below p.
 func (a element) canonical() element {
-	l0, c := bits.Add64(a.l0, 1, 0)
-	l1, c := bits.Add64(a.l1, 1, c)
-	l2, c := bits.Add64(a.l2, 0, c)
-	return choose(-c, element{l0, l1, l2}, a)
+	reduced, carry := a.plus(element{1, 1, 0})
+	return choose(-carry, reduced, a)
 }
 
 // choose returns a if mask is all ones and b if it is zero.

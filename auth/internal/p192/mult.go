@@ -11,71 +11,32 @@ package p192
 
 import "sync"
 
-const (
-	scalarBits = 192
-
-	baseWidth   = 6 // bits in a window of a multiple of the generator
-	baseWindows = scalarBits / baseWidth
-
-	pointWidth   = 4 // bits in a window of a multiple of any other point
-	pointWindows = scalarBits / pointWidth
-)
-
-// baseRow holds the odd multiples of the generator for one window's place.
-type baseRow [1 << (baseWidth - 1)]Point
-
-// baseTable has a row for every window, so no doubling is left to do. It takes
-// 48 KiB.
-var baseTable = sync.OnceValue(func() *[baseWindows]baseRow {
-	var table [baseWindows]baseRow
-	var row [len(baseRow{})]jacobian
+// baseTable has the affine multiples of the generator for each window's place,
+// so no doubling is left to do. It takes 18 KiB.
+var baseTable = sync.OnceValue(func() *[windows]multiples {
+	var table [windows]multiples
 	place := generator.jacobian()
 	for i := range table {
-		oddMultiples(row[:], place)
-		normalize(table[i][:], row[:])
-		for range baseWidth {
+		row := &table[i]
+		affine := newScale(row.fill(place).invert())
+		for j := range row {
+			row[j].x, row[j].y = affine.apply(row[j].x, row[j].y)
+		}
+		for range width {
 			place.double()
 		}
 	}
 	return &table
 })
 
-// oddMultiples fills dst with p, 3p, 5p and so on.
-func oddMultiples(dst []jacobian, p jacobian) {
-	twice := p
-	twice.double()
-	yy := p.y.square() // doubling multiplied z by y
-	dst[0] = jacobian{p.x.mul(yy), yy.square(), twice.z}
-	for i := 1; i < len(dst); i++ {
-		dst[i] = dst[i-1]
-		dst[i].addCoZ(&twice)
-	}
-}
-
-// equalMask returns all ones if a equals b, and otherwise zero. Both are small.
-func equalMask(a, b uint64) uint64 { return -(((a ^ b) - 1) >> 63) }
-
-// accumulate returns a with the bits of b that are under mask set.
-func (a element) accumulate(mask uint64, b *element) element {
-	return element{a.l0 | b.l0&mask, a.l1 | b.l1&mask, a.l2 | b.l2&mask}
-}
-
-func (r *baseRow) lookup(index, negative uint64) (x, y element) {
-	for i := range r {
-		mask := equalMask(uint64(i), index)
-		x, y = x.accumulate(mask, &r[i].x), y.accumulate(mask, &r[i].y)
-	}
-	return x, y.negateIf(negative)
-}
-
 func baseMult(k Scalar) jacobian {
 	table, digits := baseTable(), k.recode()
-	x, y := table[0].lookup(digits.window(0, baseWidth))
+	x, y := table[0].lookup(digits.window(0))
 	sum := jacobian{x, y, one}
-	for i := uint(1); i < baseWindows-1; i++ {
-		sum.addAffine(table[i].lookup(digits.window(i, baseWidth)))
+	for i := 1; i < windows-1; i++ {
+		sum.addAffine(table[i].lookup(digits.window(i)))
 	}
-	x, y = table[baseWindows-1].lookup(digits.window(baseWindows-1, baseWidth))
+	x, y = table[windows-1].lookup(digits.window(windows - 1))
 	sum.addOrDouble(jacobian{x, y, one})
 	return sum
 }
@@ -93,36 +54,23 @@ func BaseMult(dst []Point, scalars []Scalar) {
 	normalize(dst, products[:len(scalars)])
 }
 
-// pointRow holds the odd multiples of a point.
-type pointRow [1 << (pointWidth - 1)]jacobian
-
-func (r *pointRow) lookup(index, negative uint64) jacobian {
-	var x, y, z element
-	for i := range r {
-		mask := equalMask(uint64(i), index)
-		x, y, z = x.accumulate(mask, &r[i].x), y.accumulate(mask, &r[i].y), z.accumulate(mask, &r[i].z)
-	}
-	return jacobian{x, y.negateIf(negative), z}
-}
-
 // Fraction is an x coordinate whose division has not been done yet.
 type Fraction struct{ numerator, denominator element }
 
 // MultX returns the x coordinate of k times p.
 func (p Point) MultX(k Scalar) Fraction {
-	var row pointRow
-	oddMultiples(row[:], p.jacobian())
-	digits := k.recode()
-	sum := row.lookup(digits.window(pointWindows-1, pointWidth))
-	for i := pointWindows - 2; i >= 0; i-- {
-		for range pointWidth {
+	var table multiples
+	s, digits := newScale(table.fill(p.jacobian())), k.recode()
+	x, y := table.lookup(digits.window(windows - 1))
+	sum := jacobian{x, y, s.z}
+	for i := windows - 2; i >= 0; i-- {
+		for range width {
 			sum.double()
 		}
-		term := row.lookup(digits.window(uint(i), pointWidth))
-		if i > 0 {
-			sum.add(&term)
+		if x, y = table.lookup(digits.window(i)); i > 0 {
+			sum.add(x, y, &s)
 		} else {
-			sum.addOrDouble(term)
+			sum.addOrDouble(jacobian{x, y, s.z})
 		}
 	}
 	return Fraction{sum.x, sum.z.square()}

@@ -21,7 +21,7 @@ func fromBig(v *big.Int) (n Number) {
 // reference is the standard library's generic implementation.
 var reference = &elliptic.CurveParams{
 	P: element{math.MaxUint64, math.MaxUint64 - 1, math.MaxUint64}.big(),
-	N: order.big(), B: curveB.big(), Gx: generator.x.big(), Gy: generator.y.big(), BitSize: scalarBits,
+	N: order.big(), B: curveB.big(), Gx: generator.x.big(), Gy: generator.y.big(), BitSize: 192,
 }
 
 // samples has every mix of the limbs that make carries run, which random
@@ -77,11 +77,11 @@ func trickyScalars() []*big.Int {
 		k.Mod(k, reference.N)
 		all = append(all, k, new(big.Int).Sub(reference.N, k))
 	}
-	for i := int64(1); i < 2<<baseWidth; i++ {
+	for i := int64(1); i < 2<<width; i++ {
 		add(big.NewInt(i))
 	}
-	for window := int64(1); window < 1<<baseWidth; window += 2 {
-		add(new(big.Int).Lsh(big.NewInt(2*window), scalarBits-baseWidth))
+	for window := int64(1); window < 1<<width; window += 2 {
+		add(new(big.Int).Lsh(big.NewInt(2*window), 192-width))
 	}
 	for _, e := range samples()[1:] {
 		all = append(all, e.big())

@@ -49,15 +49,26 @@ func (p *jacobian) double() {
 	p.y = slope.mul(s.sub(p.x)).sub(y4)
 }
 
-// add sets p to p + q. If p = ±q it leaves z zero.
-func (p *jacobian) add(q *jacobian) {
-	zz := q.z.square()
-	p.x, p.y = p.x.mul(zz), p.y.mul(zz.mul(q.z))
-	p.addAffine(q.x, q.y)
-	p.z = p.z.mul(q.z)
+// scale holds a z with its square and cube.
+type scale struct{ z, zz, zzz element }
+
+func newScale(z element) scale {
+	zz := z.square()
+	return scale{z, zz, zz.mul(z)}
 }
 
-// addAffine sets p to p + (x, y). If p = ±(x, y) it leaves z zero.
+// apply returns the x and y that stand for the same point once its z is
+// multiplied by that of s.
+func (s *scale) apply(x, y element) (element, element) { return x.mul(s.zz), y.mul(s.zzz) }
+
+// add sets p to p + (x, y, s.z). If they are equal or opposite it leaves z zero.
+func (p *jacobian) add(x, y element, s *scale) {
+	p.x, p.y = s.apply(p.x, p.y)
+	p.addAffine(x, y)
+	p.z = p.z.mul(s.z)
+}
+
+// addAffine is add for a z of one.
 func (p *jacobian) addAffine(x, y element) {
 	zz := p.z.square()
 	dx, dy := x.mul(zz).sub(p.x), y.mul(zz.mul(p.z)).sub(p.y)
@@ -68,21 +79,10 @@ func (p *jacobian) addAffine(x, y element) {
 	p.z = p.z.mul(dx)
 }
 
-// addCoZ sets p to p + q, given that they have the same z, and rescales q to
-// the new z. It costs less than half of add.
-func (p *jacobian) addCoZ(q *jacobian) {
-	dx, dy := p.x.sub(q.x), p.y.sub(q.y)
-	dx2 := dx.square()
-	px, qx := p.x.mul(dx2), q.x.mul(dx2)
-	*q = jacobian{qx, q.y.mul(px.sub(qx)), q.z.mul(dx)}
-	p.x = dy.square().sub(px).sub(qx)
-	p.y = dy.mul(qx.sub(p.x)).sub(q.y)
-	p.z = q.z
-}
-
 // addOrDouble is add for when p may equal q, though not −q.
 func (p *jacobian) addOrDouble(q jacobian) {
-	p.add(&q)
+	s := newScale(q.z)
+	p.add(q.x, q.y, &s)
 	q.double()
 	same := p.z.zeroMask()
 	*p = jacobian{choose(same, q.x, p.x), choose(same, q.y, p.y), choose(same, q.z, p.z)}
@@ -97,9 +97,9 @@ func normalize(dst []Point, src []jacobian) {
 	}
 	inverse := product.invert()
 	for i := len(src) - 1; i >= 0; i-- {
-		zinv := inverse.mul(dst[i].x)
+		s := newScale(inverse.mul(dst[i].x))
 		inverse = inverse.mul(src[i].z)
-		zz := zinv.square()
-		dst[i] = Point{src[i].x.mul(zz).canonical(), src[i].y.mul(zz.mul(zinv)).canonical()}
+		x, y := s.apply(src[i].x, src[i].y)
+		dst[i] = Point{x.canonical(), y.canonical()}
 	}
 }

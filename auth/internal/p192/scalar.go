@@ -3,7 +3,6 @@ package p192
 import (
 	"crypto/rand"
 	"encoding/binary"
-	"math/bits"
 )
 
 // Number is a 192-bit number, most significant byte first.
@@ -30,7 +29,7 @@ type Scalar struct{ limbs element }
 // NewScalar returns k modulo n, or false if that is zero.
 func NewScalar(k Number) (Scalar, bool) {
 	limbs := k.element()
-	reduced, borrow := difference(limbs, order)
+	reduced, borrow := limbs.minus(order)
 	limbs = choose(-borrow, limbs, reduced)
 	return Scalar{limbs}, limbs.l0|limbs.l1|limbs.l2 != 0
 }
@@ -50,24 +49,22 @@ func RandomScalar() Scalar {
 // Number returns the scalar's value.
 func (k Scalar) Number() Number { return k.limbs.number() }
 
-// difference returns a − b as integers, and the borrow.
-func difference(a, b element) (element, uint64) {
-	l0, c := bits.Sub64(a.l0, b.l0, 0)
-	l1, c := bits.Sub64(a.l1, b.l1, c)
-	l2, c := bits.Sub64(a.l2, b.l2, c)
-	return element{l0, l1, l2}, c
-}
+// Scalars are taken in windows of four bits.
+const (
+	width   = 4
+	windows = 192 / width
+)
 
-// recoded spells a scalar with the digits +1 and −1 in place of 1 and 0. Any w
-// digits in a row then make an odd number of magnitude below 2ʷ, so a window is
-// never zero and needs a table of only 2ʷ⁻¹ multiples.
-type recoded [4]uint64 // the last limb is padding for windows to read into
+// recoded spells a scalar with the digits +1 and −1 in place of 1 and 0. Each
+// window is then an odd number from −15 to 15: it is never zero, and needs a
+// table of only eight multiples.
+type recoded [3]uint64
 
 // recode uses that an odd k is Σ (2bᵢ − 1)·2ⁱ for b = (k − 1)/2 + 2¹⁹¹. For an
 // even k it spells n − k, which is odd, and flips every sign.
 func (k Scalar) recode() recoded {
 	even := k.limbs.l0&1 - 1
-	negated, _ := difference(order, k.limbs)
+	negated, _ := order.minus(k.limbs)
 	odd := choose(even, negated, k.limbs)
 	return recoded{
 		(odd.l0>>1 | odd.l1<<63) ^ even,
@@ -76,11 +73,10 @@ func (k Scalar) recode() recoded {
 	}
 }
 
-// window returns the i-th window of the given width as ±(2·index + 1), with
-// negative all ones for a minus.
-func (r *recoded) window(i, width uint) (index, negative uint64) {
-	limb, offset := i*width/64, i*width%64
-	digits := r[limb]>>offset | r[limb+1]<<(64-offset)
+// window returns the i-th window as ±(2·index + 1), with negative all ones for
+// a minus.
+func (r *recoded) window(i int) (index, negative uint64) {
+	digits := r[i*width/64] >> (i * width % 64)
 	negative = digits>>(width-1)&1 - 1
 	return (digits ^ negative) & (1<<(width-1) - 1), negative
 }
