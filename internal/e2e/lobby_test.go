@@ -45,13 +45,13 @@ func (p lobbyPlayer) types(line string, replies ...string) {
 	}
 }
 
-// followsSteps types the next two lines that the lobby shows, and returns the recovery code.
-func (p lobbyPlayer) followsSteps() string {
+// followsSteps types the next two lines that the lobby shows, up to the recovery code.
+func (p lobbyPlayer) followsSteps() {
 	p.t.Helper()
 	makeKey, useKey := p.Expect("^/authkey .*")[0], p.Expect("^/servcmd (register|newkey) .*")[0]
 	p.types(makeKey, "^saved authkeys")
 	p.types(useKey)
-	return p.recoveryCode()
+	p.recoveryCode()
 }
 
 func (p lobbyPlayer) recoveryCode() string {
