@@ -121,10 +121,10 @@ func TestNameOfferedOnAnotherServerDoesThatOneNoHarm(t *testing.T) {
 		r, _ := w.start("a")
 		victim := w.register(r, netip.AddrPortFrom(home.Addr(), 1000))
 		for _, link := range []*Link{victim, r.Open(home.Addr().Next())} {
+			w.with(func() { w.link, w.passes = link, []string{"", domain} })
 			if err := regserv(t, r.Open(home.Addr()), home.Port()); err != nil {
 				t.Fatal(err)
 			}
-			w.with(func() { w.link, w.passes = link, []string{"", domain} })
 			time.Sleep(time.Minute)
 			if state := w.stored().State(); state != model.ServerUnsafe || link.Unsafe() {
 				t.Errorf("the server is %v; the other's link is unsafe: %v", state, link.Unsafe())
