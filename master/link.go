@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/netip"
@@ -112,7 +113,7 @@ func (l *link) read(lines *wire.Reader, patience time.Duration) (string, error) 
 	text, err := lines.ReadLines()
 	if errors.Is(err, wire.ErrLineTooLong) {
 		l.master.counters.refusals.Add(1)
-		l.send(wire.AppendFailReg(nil, "a line may have up to 32 KiB"))
+		l.send(wire.AppendFailReg(nil, fmt.Sprintf("a line may have up to %d KiB", wire.MaxLine>>10)))
 	}
 	return text, err
 }
