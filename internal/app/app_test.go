@@ -13,10 +13,16 @@ import (
 )
 
 // runBriefly runs a command that must end by itself. Whatever it opens is on
-// loopback or in a temporary folder.
+// loopback or in a temporary folder, whatever the developer's own settings.
 func runBriefly(t *testing.T, args ...string) (status int, stdout, stderr string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "SAUERWORLD_") && !strings.HasPrefix(name, "SAUERWORLD_TEST_") {
+			t.Setenv(name, "") // so that it comes back
+			_ = os.Unsetenv(name)
+		}
+	}
 	for _, name := range []string{"MASTER_ADDR", "LOBBY_ADDR", "HTTP_ADDR", "GAUTH_MASTER"} {
 		t.Setenv("SAUERWORLD_"+name, testenv.FreeAddr(t))
 	}
@@ -40,11 +46,10 @@ func (w *cancelOnWrite) Write(p []byte) (int, error) {
 }
 
 func TestHelpAndVersionOpenNothing(t *testing.T) {
-	t.Setenv("SAUERWORLD_DB", "mysql://user:hunter2@127.0.0.1:1/name")
 	for args, want := range map[string]string{
-		"--version":    "sauerworld " + version() + " (go",
-		"--help":       "Commands:",
-		"serve --help": "$SAUERWORLD_MASTER_ADDR",
+		"--version": "sauerworld " + version() + " (go",
+		"--help":    "Commands:",
+		"serve --db mysql://user:hunter2@127.0.0.1:1/name --help": "$SAUERWORLD_MASTER_ADDR",
 	} {
 		status, stdout, stderr := runBriefly(t, strings.Fields(args)...)
 		if status != exitOK || !strings.Contains(stdout, want) || strings.Contains(stdout, "hunter2") || stderr != "" {

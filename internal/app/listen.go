@@ -82,7 +82,7 @@ func (n *node) closeSockets() {
 
 // listenError says why a port could not be opened and what to do about it.
 func listenError(network, flag, addr string, err error) error {
-	advice := "give " + flag + " an address of this machine, as HOST:PORT or :PORT"
+	advice := "give " + flag + " a free address of this machine, as HOST:PORT or :PORT"
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE):
 		advice = "stop the program that holds the port, or choose another with " + flag

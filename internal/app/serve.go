@@ -104,7 +104,7 @@ func (n *node) printBanner() {
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", line.role, line.addr, line.hint)
 	}
 	if !n.demo {
-		fmt.Fprint(w, "\nTo become an admin, run: sauerworld admin promote NAME")
+		fmt.Fprint(w, "\nTo become an admin, run this with the same --db: sauerworld admin promote NAME")
 	}
 	fmt.Fprint(w, "\nPress Ctrl+C to stop.\n\n")
 	_ = w.Flush() // a closed terminal is no reason not to serve

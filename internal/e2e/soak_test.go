@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/netip"
 	"sync/atomic"
@@ -17,16 +18,26 @@ import (
 	"github.com/sauerworld/sauerworld/master/client"
 )
 
-// A footprint is what a node holds on to, measured after a collection.
+// A footprint is what a node holds on to.
 type footprint struct{ goroutines, files, heapMiB, residentMiB float64 }
 
+func (f footprint) String() string {
+	return fmt.Sprintf("%.0f goroutines, %.0f files, %.1f MiB of heap, %.1f MiB resident", f.goroutines, f.files, f.heapMiB, f.residentMiB)
+}
+
+// measureFootprint takes the least heap that several collections leave, since
+// pooled buffers and requests in flight outlive any one.
 func measureFootprint(t *testing.T, node *testenv.Node) footprint {
 	t.Helper()
-	testenv.Get(t, "http://"+node.MetricsAddr+"/debug/pprof/heap?gc=1")
+	heap := math.Inf(1)
+	for range 10 {
+		testenv.Get(t, "http://"+node.MetricsAddr+"/debug/pprof/heap?gc=1")
+		heap = min(heap, metric(t, node, "go_memstats_heap_alloc_bytes"))
+	}
 	return footprint{
 		goroutines:  metric(t, node, "go_goroutines"),
 		files:       metric(t, node, "process_open_fds"),
-		heapMiB:     metric(t, node, "go_memstats_heap_alloc_bytes") / (1 << 20),
+		heapMiB:     heap / (1 << 20),
 		residentMiB: metric(t, node, "process_resident_memory_bytes") / (1 << 20),
 	}
 }
@@ -86,7 +97,7 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 			stop()
 		}
 		last = measureFootprint(t, node)
-		t.Logf("minute %2d: %6d requests, %5d matches, %+.1f", minute, requests.Load(), tr.ackedCount(), last)
+		t.Logf("minute %2d: %6d requests, %5d matches, %v", minute, requests.Load(), tr.ackedCount(), last)
 		if minute == 2 {
 			warm = last
 		}
@@ -94,8 +105,8 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 
 	// Resident memory includes SQLite's page caches, which fill up to a fixed size.
 	if last.goroutines > warm.goroutines+20 || last.files > warm.files+20 ||
-		last.heapMiB > warm.heapMiB+4 || last.residentMiB > warm.residentMiB+40 {
-		t.Errorf("grew from %+v to %+v", warm, last)
+		last.heapMiB > warm.heapMiB+1 || last.residentMiB > warm.residentMiB+20 {
+		t.Errorf("grew from %v to %v", warm, last)
 	}
 	tr.settle(venues...)
 	tr.audit(node)
