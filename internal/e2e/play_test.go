@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/internal/testenv/game"
 )
 
@@ -38,7 +38,7 @@ type arena struct {
 type player struct {
 	*game.Client
 	t    *testing.T
-	nick string
+	name string // of the account, or else the nickname
 }
 
 // shown is the summary that the game prints for its player at intermission.
@@ -121,17 +121,16 @@ func (p *player) holdUntil(action, condition string) {
 // runFlags ends a ctf game by scoring ten times for evil.
 func (p *player) runFlags() {
 	p.t.Helper()
-	p.holdUntil("backward", ">= (getflags) 10")
+	defer p.Hold("backward")()
+	p.Expect("^your team captured 10 flags")
 }
 
 // summary waits for the intermission.
 func (p *player) summary() shown {
 	p.t.Helper()
-	// One wait would not outlast a hurried game on a busy machine.
-	for _, left := range []int{400, 200} {
-		testenv.Eventually(p.t, "the clock to run down", func() bool {
-			return p.Saw("^game has ended") || p.Int("timeremaining") < left
-		})
+	// A hurried game lasts a minute, which would use up all the patience of Expect.
+	for end := time.Now().Add(time.Minute); !p.Saw("^game has ended") && time.Now().Before(end); {
+		time.Sleep(200 * time.Millisecond)
 	}
 	numbers := p.Expect(`^player frags: (-?\d+),(?: \w+: (\d+),)? deaths: (\d+)`)
 	number := func(i int) int {

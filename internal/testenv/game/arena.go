@@ -16,25 +16,33 @@ const ArenaMap = "arena"
 
 // The arena is one bare room, so that a held key has a known effect:
 //
-//	                  base
-//	teleport  flags   evil >        < good
+//	base ------------------------+
+//	flags  evil >       < good   |
+//	+----------------------------+
 //
 // The two spawns face each other, and "attack" hits whoever is on the other.
-// The first to join is put on evil, from whose spawn "backward" runs laps over
-// both flags and through the teleport, and "left" ends on the base, which is
-// also the flag in hold modes.
+// Ctf, protect and collect use them by team, and other modes at random. The
+// first to join is put on evil. Whoever stands on both flags in ctf scores
+// again and again. The base is also the flag in hold modes.
 const (
 	worldSize = 1024
 	blockSize = 128 // the room's walls lie on this grid
 
-	west, east   = 256, 768
+	west, east   = 256, 640
 	north, south = 384, 640
 	floor        = 512
 
-	lane                   = (north + south) / 2
-	teleportX, flagsX      = 300, 345
-	evilX, goodX           = 384, 640
+	lane                   = north + 120 // off the grid, along whose planes shots go astray
+	evilX, goodX           = west + 48, east - 48
 	facingEast, facingWest = 270, 90
+)
+
+// Conditions for [Client.Until] that say where in the arena a living player is.
+var (
+	AtNorthWall = fmt.Sprintf("< (at (getcampos) 1) %d", north+8)
+	AtWestWall  = fmt.Sprintf("< (at (getcampos) 0) %d", west+8)
+	AtEastWall  = fmt.Sprintf("> (at (getcampos) 0) %d", east-8)
+	FacingEast  = fmt.Sprintf("= (getcamyaw) %d", facingEast)
 )
 
 // Numbers of the game's map format.
@@ -42,8 +50,6 @@ const (
 	mapVersion = 33
 
 	entPlayerStart = 3
-	entTeleport    = 19
-	entTeleDest    = 20
 	entBase        = 24
 	entFlag        = 30
 
@@ -78,11 +84,9 @@ func Arena(t testing.TB) string {
 		entity(entPlayerStart, evilX, lane, facingEast, evil),
 		entity(entPlayerStart, goodX, lane, facingWest, anyTeam),
 		entity(entPlayerStart, goodX, lane, facingWest, good),
-		entity(entFlag, flagsX, lane, 0, good),
-		entity(entFlag, flagsX, lane, 0, evil),
-		entity(entBase, evilX, north+8, 0, 0),
-		entity(entTeleport, teleportX, lane, 0, 0),
-		entity(entTeleDest, evilX, lane, facingEast, 0),
+		entity(entFlag, west+4, lane, 0, good),
+		entity(entFlag, west+4, lane, 0, evil),
+		entity(entBase, west+4, north+4, 0, 0),
 	}
 	header := mapHeader{Magic: [4]byte([]byte("OCTA")), Version: mapVersion, WorldSize: worldSize, Entities: int32(len(entities))}
 	header.HeaderSize = int32(binary.Size(header))

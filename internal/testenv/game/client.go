@@ -25,7 +25,7 @@ const (
 // appear. CubeScript cannot block or read a pipe, but it can poll for a file.
 const clientScript = `
 updatemaster 0; searchlan 0; autoupdateservers 0
-maxfps 30; menufps 30; screenshotdir ""
+maxfps 20; menufps 20; screenshotdir ""
 shadowmap 0; glare 0; waterreflect 0; waterrefract 0; grass 0; blood 0; ragdoll 0; hudgun 0
 harnessstep = 1
 harnesspoll = [

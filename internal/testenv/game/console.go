@@ -23,6 +23,8 @@ type Console struct {
 
 	t      testing.TB
 	label  string
+	lines  []string
+	parsed int // bytes of output that are in lines
 	unread int // index of the first line that Expect has not passed
 }
 
@@ -48,14 +50,19 @@ func (unlogged) Logf(string, ...any) {}
 // Lines returns the console so far, as UTF-8 without colour codes, leaving out
 // the harness's own traffic and complaints about missing artwork.
 func (c *Console) Lines() []string {
-	return slices.DeleteFunc(c.output(), noise.MatchString)
+	return slices.DeleteFunc(slices.Clone(c.output()), noise.MatchString)
 }
 
 var noise = regexp.MustCompile(`^(` + replyMark + `|_XSERV|init: |Using home|Adding package|Renderer: |Driver: |could not read "data|libpng |could not load (texture|model)|failed to load sample)`)
 
 func (c *Console) output() []string {
-	lines := strings.Split(c.Output(), "\n")
-	return lines[:len(lines)-1] // the last one is unfinished
+	for line := range strings.Lines(c.Output()[c.parsed:]) {
+		if text, whole := strings.CutSuffix(line, "\n"); whole {
+			c.lines = append(c.lines, text)
+			c.parsed += len(line)
+		}
+	}
+	return c.lines
 }
 
 // Saw reports whether any console line so far matches the regular expression.
