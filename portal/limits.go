@@ -42,7 +42,7 @@ const (
 
 // throttle refuses a client that is over its rate, and tells it how long to wait.
 func (p *Portal) throttle(c *fiber.Ctx) error {
-	client, now := p.client(c), p.league.Now()
+	client, now := p.clientAddr(c), p.league.Now()
 	if p.requestRate.Allow(client, now) {
 		return c.Next()
 	}
@@ -52,10 +52,10 @@ func (p *Portal) throttle(c *fiber.Ctx) error {
 	return model.Errorf(model.Limited, "too many requests from your address: wait %d s, and keep to %d a second", wait, requestsPerSecond)
 }
 
-// client returns who is asking. Each proxy appends its own peer to
+// clientAddr returns who is asking. Each proxy appends its own peer to
 // X-Forwarded-For, so the client is the last address that is not a proxy's;
 // whatever stands before that is the client's own claim.
-func (p *Portal) client(c *fiber.Ctx) netip.Addr {
+func (p *Portal) clientAddr(c *fiber.Ctx) netip.Addr {
 	addr := ipOf(c.Context().RemoteAddr().String())
 	if !p.cfg.Proxies.Contains(addr) {
 		return addr

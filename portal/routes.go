@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"regexp"
 	"runtime/debug"
 	"strings"
 
@@ -133,11 +134,14 @@ func (p *Portal) health(r *request) error {
 	return r.c.SendString("ok\n")
 }
 
+// placeholder is a part of a route as Fiber writes it.
+var placeholder = regexp.MustCompile(`:(\w+)`)
+
 func (p *Portal) apiRoot(r *request) error {
 	origin := r.frame().Origin
 	root := api.Root{OpenAPI: origin + openAPIPath, Demo: p.cfg.Demo}
 	for _, t := range p.twins() {
-		root.Routes = append(root.Routes, api.Route{Path: t.apiPath(), Summary: t.summary, Example: origin + link.API + t.example})
+		root.Routes = append(root.Routes, api.Route{Path: placeholder.ReplaceAllString(t.apiPath(), "{$1}"), Summary: t.summary, Example: origin + link.API + t.example})
 	}
 	return sendJSON(r, root)
 }
