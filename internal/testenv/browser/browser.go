@@ -121,6 +121,12 @@ func (b *Browser) Texts(selector string) []string {
 		.filter(e => e.checkVisibility()).map(e => e.textContent.trim())`)
 }
 
+// Expand opens whatever the page keeps folded, once its fonts have loaded.
+func (b *Browser) Expand() {
+	b.tb.Helper()
+	Eval[bool](b, `for (const d of document.querySelectorAll("details")) d.open = true; document.fonts.ready.then(() => true)`)
+}
+
 // Resize sets the size of the window, in CSS pixels.
 func (b *Browser) Resize(width, height int) {
 	b.tb.Helper()

@@ -1,0 +1,130 @@
+package e2e
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sauerworld/sauerworld/internal/demo"
+	"github.com/sauerworld/sauerworld/internal/testenv"
+	"github.com/sauerworld/sauerworld/internal/testenv/browser"
+	"github.com/sauerworld/sauerworld/portal/api"
+	"github.com/sauerworld/sauerworld/templates/link"
+)
+
+// demoPages returns every kind of page, in its fullest and its emptiest state.
+func demoPages(node *testenv.Node) []string {
+	const longest = "the_longest_name_that_is_allowed"
+	pages := []string{
+		link.Home, link.Join, link.Join + "?name=" + strings.ToUpper(longest[1:]), link.Clans, link.Servers, link.Maps, link.Log, link.LogEntry(1),
+		link.Leaderboard + "?by=team", link.Leaderboard + "?by=insta&list=unranked", link.Leaderboard + "?by=clan",
+		link.Leaderboard + "?by=frags&find=" + longest, link.Matches, link.Matches + "?mode=1&player=" + longest,
+		link.Player(longest), link.Player(demo.Newcomer), link.Versus(longest, "q?a#z/"), link.Map("ot"), link.Search + "?q=o",
+	}
+	// Of the things that differ in how they are drawn, one of each sort.
+	sorts := map[string]string{}
+	var matches api.List[api.Match]
+	node.GetJSON(link.API+"/matches?limit=100", &matches)
+	for _, m := range matches.Items {
+		sorts[fmt.Sprint("match", m.Rated, len(m.Teams), len(m.Teams) == 0 && len(m.Players) > 2)] = link.Match(m.ID)
+	}
+	var servers api.List[api.ServerRow]
+	node.GetJSON(link.API+link.Servers, &servers)
+	for _, s := range servers.Items {
+		sorts[fmt.Sprint("server", s.State, s.Live != nil && len(s.Live.Teams) > 0)] = link.Server(s.ID)
+	}
+	var clans api.List[api.ClanRow]
+	node.GetJSON(link.API+link.Clans, &clans)
+	for _, c := range clans.Items {
+		sorts[fmt.Sprint("clan", c.Standing == nil)] = link.Clan(c.Tag)
+	}
+	return append(pages, slices.Sorted(maps.Values(sorts))...)
+}
+
+// sticksOut names the first thing that makes the page scroll sideways or that leaves its panel.
+const sticksOut = `(() => {
+	const root = document.documentElement;
+	if (root.scrollWidth > root.clientWidth) return "the page, by " + (root.scrollWidth - root.clientWidth) + " px";
+	const wide = [...document.querySelectorAll(".panel table")].find(t => t.offsetWidth > t.closest(".panel").offsetWidth);
+	return wide ? wide.innerText.slice(0, 80) : "";
+})()`
+
+func TestChromiumWalksTheDemo(t *testing.T) {
+	t.Parallel()
+	b := browser.Start(t)
+	node := testenv.Serve(t, testenv.NodeConfig{Demo: true, Args: []string{"--matches", "1000"}})
+	links := map[string]bool{}
+	inspect := func(page string) {
+		b.Expand()
+		for _, width := range []int{360, 1280} {
+			b.Resize(width, 800)
+			for _, scheme := range []string{"dark", "light"} {
+				b.Prefer(scheme)
+				if what := browser.Eval[string](b, sticksOut); what != "" {
+					t.Errorf("%s at %d px: too wide: %s", page, width, what)
+				}
+				for _, finding := range b.Audit() {
+					t.Errorf("%s at %d px, %s: %s", page, width, scheme, finding)
+				}
+			}
+		}
+		for _, href := range browser.Eval[[]string](b, `[...document.links].map(a => a.href.split("#")[0])`) {
+			links[href] = true
+		}
+	}
+
+	pages := demoPages(node)
+	for _, page := range pages {
+		if status := b.Open(node.URL(page)); status != http.StatusOK {
+			t.Fatalf("%s: status %d", page, status)
+		}
+		inspect(page)
+		if problems := b.Problems(); len(problems) > 0 {
+			t.Errorf("%s: the console says %q", page, problems)
+		}
+	}
+	// Chromium reports the status itself on the console, which also shows that we hear it.
+	missing := link.Player("the_longest")
+	b.Open(node.URL(missing))
+	inspect(missing)
+	if problems := b.Problems(); len(problems) != 1 || !strings.Contains(problems[0], "404") {
+		t.Errorf("%s: the console says %q", missing, problems)
+	}
+
+	delete(links, node.URL(missing))
+	for href := range links {
+		if strings.HasPrefix(href, node.URL("/")) {
+			if status, _ := testenv.Get(t, href); status != http.StatusOK {
+				t.Errorf("the link %s gives status %d", href, status)
+			}
+		}
+	}
+	t.Logf("%d pages and %d links", len(pages)+1, len(links))
+}
+
+func TestPagesReadWithoutJavaScript(t *testing.T) {
+	t.Parallel()
+	b := browser.Start(t)
+	node := testenv.Serve(t, testenv.NodeConfig{Demo: true, Args: []string{"--matches", "1000"}})
+	b.AllowScripts(false)
+	for _, page := range demoPages(node) {
+		b.Open(node.URL(page))
+		// Only the buttons that a script works, and the key that one makes, may be hidden.
+		hidden := browser.Eval[int](b, `document.querySelectorAll("[hidden]:not([data-copy], #with-script)").length`)
+		if len(b.Texts("h1")) != 1 || len(b.Texts(".panel")) == 0 || len(b.Texts("[data-copy]")) > 0 || hidden > 0 {
+			t.Errorf("%s reads %q, with %d hidden parts", page, b.Texts("h1"), hidden)
+		}
+	}
+
+	b.Open(node.URL(link.Matches))
+	b.Expand()
+	b.Type("[name=player]", "q?a#z/")
+	b.Follow("main form button")
+	b.Follow("a[rel=next]")
+	if rows, chips := b.Texts(".match"), b.Texts(".chip"); len(rows) == 0 || !slices.Equal(chips, []string{"Remove player q?a#z/"}) {
+		t.Errorf("the second page of a filter has %d rows and the filters %q", len(rows), chips)
+	}
+}
