@@ -30,7 +30,7 @@ func TestCluster(t *testing.T) {
 
 	checkChangesSpread(t, tr, a, b)
 
-	onA, onB := newVenues(t, a, 4), newVenues(t, b, 4)
+	onA, onB := newReporters(t, a, 4), newReporters(t, b, 4)
 	stopA, stopB := tr.start(onA...), tr.start(onB...)
 	tr.awaitAcks(150)
 	if refused := tr.refused.Load(); refused > 0 {
@@ -44,8 +44,8 @@ func TestCluster(t *testing.T) {
 	tr.awaitAcks(100)
 
 	b.Restart()
-	for _, v := range onB {
-		v.connect(t)
+	for _, rep := range onB {
+		rep.connect(t)
 	}
 	stopB = tr.start(onB...)
 	tr.awaitAcks(150)
@@ -79,16 +79,16 @@ func checkChangesSpread(t *testing.T, tr *traffic, from, to *testenv.Node) {
 		return func() bool { return errors.Is(login(round), client.ErrRefused) }
 	})
 
-	var v *venue
+	var rep *reporter
 	checkSpreads(t, "a listed server", func(int) func() bool {
-		v = newVenue(t, from)
-		if _, err := tr.roster[0].login(t.Context(), v.server.Client); err != nil {
+		rep = newReporter(t, from)
+		if _, err := tr.roster[0].login(t.Context(), rep.server.Client); err != nil {
 			t.Fatal(err)
 		}
-		return func() bool { return v.listedBy(t, to) }
+		return func() bool { return rep.listedBy(t, to) }
 	})
 	checkSpreads(t, "a match", func(round int) func() bool {
-		if err := tr.report(t.Context(), v); err != nil {
+		if err := tr.report(t.Context(), rep); err != nil {
 			t.Fatal(err)
 		}
 		return func() bool { return len(boutsShown(to)) == round+1 }
@@ -125,9 +125,9 @@ func checkRatingsAsOnOneNode(t *testing.T, tr *traffic, clustered *testenv.Node)
 		t.Fatalf("only %d of %d matches have a win chance", len(rated), tr.ackedCount())
 	}
 	lone := testenv.Serve(t, testenv.NodeConfig{DB: tr.roster.importInto(t, testenv.SQLite(t))})
-	v := newVenue(t, lone)
+	rep := newReporter(t, lone)
 	for _, shown := range rated {
-		if err := v.play(t.Context(), tr.acked[shown.Players[0].Deaths]); err != nil {
+		if err := rep.play(t.Context(), tr.acked[shown.Players[0].Deaths]); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -26,13 +26,13 @@ import (
 	"github.com/sauerworld/sauerworld/master/mastertest"
 )
 
-func newVenues(t *testing.T, node *testenv.Node, n int) []*venue {
+func newReporters(t *testing.T, node *testenv.Node, n int) []*reporter {
 	t.Helper()
-	venues := make([]*venue, n)
-	for i := range venues {
-		venues[i] = newVenue(t, node)
+	reporters := make([]*reporter, n)
+	for i := range reporters {
+		reporters[i] = newReporter(t, node)
 	}
-	return venues
+	return reporters
 }
 
 func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
@@ -40,23 +40,23 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 		const kills = 20
 		players := newRoster()
 		node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, db)})
-		tr, venues := newTraffic(t, players, 0), newVenues(t, node, 8)
+		tr, reporters := newTraffic(t, players, 0), newReporters(t, node, 8)
 
 		repeated := 0
 		for range kills {
-			stop := tr.start(venues...)
-			tr.awaitAcks(len(venues))
+			stop := tr.start(reporters...)
+			tr.awaitAcks(len(reporters))
 			time.Sleep(rand.N(100 * time.Millisecond))
 			node.Kill()
 			stop()
 			node.Restart()
-			for _, v := range venues {
-				if v.connect(t); v.pending != nil {
+			for _, rep := range reporters {
+				if rep.connect(t); rep.pending != nil {
 					repeated++
 				}
 			}
 		}
-		tr.settle(venues...)
+		tr.settle(reporters...)
 		tr.audit(node)
 		t.Logf("after %d kills, %d unanswered reports were sent again", kills, repeated)
 	})
@@ -72,22 +72,22 @@ type outage struct {
 // checkOutage holds a node under load to what is promised for an outage, and for the time after.
 func checkOutage(t *testing.T, node *testenv.Node, players roster, o outage) {
 	t.Helper()
-	tr, venues := newTraffic(t, players, 10*time.Millisecond), newVenues(t, node, 4)
-	stop := tr.start(venues...)
+	tr, reporters := newTraffic(t, players, 10*time.Millisecond), newReporters(t, node, 4)
+	stop := tr.start(reporters...)
 	tr.awaitAcks(40)
-	for _, v := range venues {
-		testenv.Eventually(t, "a server to be listed", func() bool { return v.listedBy(t, node) })
+	for _, rep := range reporters {
+		testenv.Eventually(t, "a server to be listed", func() bool { return rep.listedBy(t, node) })
 	}
 
 	o.begin()
-	testenv.Eventually(t, "failstats", func() bool { return tr.refused.Load() >= int64(len(venues)) })
-	for _, v := range venues {
-		if !v.listedBy(t, node) {
-			t.Errorf("%v left the list", v.addr)
+	testenv.Eventually(t, "failstats", func() bool { return tr.refused.Load() >= int64(len(reporters)) })
+	for _, rep := range reporters {
+		if !rep.listedBy(t, node) {
+			t.Errorf("%v left the list", rep.addr)
 		}
 	}
 	// A server that starts now is served too, in all but its report.
-	late := newVenue(t, node)
+	late := newReporter(t, node)
 	if _, err := players[0].login(t.Context(), late.server.Client); err != nil {
 		t.Errorf("login: %v", err)
 	}
@@ -107,7 +107,7 @@ func checkOutage(t *testing.T, node *testenv.Node, players roster, o outage) {
 	o.end()
 	tr.awaitAcks(40)
 	stop()
-	tr.settle(append(venues, late)...)
+	tr.settle(append(reporters, late)...)
 	tr.audit(node)
 	if status, _ := node.Get("/healthz"); status != http.StatusOK {
 		t.Errorf("/healthz afterwards: status %d", status)

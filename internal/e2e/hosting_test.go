@@ -104,7 +104,7 @@ func TestEachRoleRunsOnANodeOfItsOwn(t *testing.T) {
 
 	testenv.Eventually(t, "the lobby to be listed", func() bool { return listHolds(t, master, netip.MustParseAddrPort(lobby.LobbyAddr)) })
 	tr := newTraffic(t, players, 0)
-	if err := tr.report(t.Context(), newVenue(t, master)); err != nil {
+	if err := tr.report(t.Context(), newReporter(t, master)); err != nil {
 		t.Fatal(err)
 	}
 	tr.audit(portal)
@@ -167,7 +167,7 @@ func TestServerBehindAProxyIsListedAtItsOwnAddress(t *testing.T) {
 func TestMetricsCountWorkAndKeepThePassword(t *testing.T) {
 	players := newRoster()
 	node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, testenv.SQLite(t))})
-	if err := newTraffic(t, players, 0).report(t.Context(), newVenue(t, node)); err != nil {
+	if err := newTraffic(t, players, 0).report(t.Context(), newReporter(t, node)); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]int{"accounts": len(players), "master_logins_total": 2, "master_rows_total": 2, "matches_total": 1} {

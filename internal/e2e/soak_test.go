@@ -49,7 +49,7 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 	testenv.Long(t)
 	players := newRoster()
 	node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, testenv.SQLite(t))})
-	tr, venues := newTraffic(t, players, 400*time.Millisecond), newVenues(t, node, 8)
+	tr, reporters := newTraffic(t, players, 400*time.Millisecond), newReporters(t, node, 8)
 
 	var requests atomic.Int64
 	keepDoing := func(what string, pause time.Duration, do func(ctx context.Context, turn int) error) {
@@ -89,10 +89,10 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 	var warm, last footprint
 	for minute := 1; minute <= 10; minute++ {
 		for range 6 {
-			for _, v := range venues {
-				v.connect(t)
+			for _, rep := range reporters {
+				rep.connect(t)
 			}
-			stop := tr.start(venues...)
+			stop := tr.start(reporters...)
 			time.Sleep(10 * time.Second)
 			stop()
 		}
@@ -108,7 +108,7 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 		last.heapMiB > warm.heapMiB+1 || last.residentMiB > warm.residentMiB+20 {
 		t.Errorf("grew from %v to %v", warm, last)
 	}
-	tr.settle(venues...)
+	tr.settle(reporters...)
 	tr.audit(node)
 }
 

@@ -74,10 +74,10 @@ type bout struct {
 
 const winnerFrags, loserFrags = 30, 20
 
-// A venue is a simulated game server. It reports a bout until that is
+// A reporter is a simulated game server. It reports a bout until that is
 // acknowledged, on a new link if need be, so a master that forgets what it has
 // stored will store it twice.
-type venue struct {
+type reporter struct {
 	node    *testenv.Node
 	addr    netip.AddrPort
 	server  *load.Server
@@ -85,55 +85,55 @@ type venue struct {
 	pending *bout
 }
 
-func newVenue(t *testing.T, node *testenv.Node) *venue {
+func newReporter(t *testing.T, node *testenv.Node) *reporter {
 	t.Helper()
-	v := &venue{node: node, addr: netip.MustParseAddrPort(testenv.FreeAddr(t))}
-	t.Cleanup(v.disconnect)
-	v.connect(t)
-	return v
+	rep := &reporter{node: node, addr: netip.MustParseAddrPort(testenv.FreeAddr(t))}
+	t.Cleanup(rep.disconnect)
+	rep.connect(t)
+	return rep
 }
 
 // connect registers on a new link.
-func (v *venue) connect(t *testing.T) {
+func (rep *reporter) connect(t *testing.T) {
 	t.Helper()
-	v.disconnect()
-	server, err := load.StartServer(t.Context(), netip.MustParseAddrPort(v.node.MasterAddr), v.addr)
+	rep.disconnect()
+	server, err := load.StartServer(t.Context(), netip.MustParseAddrPort(rep.node.MasterAddr), rep.addr)
 	if err != nil {
 		t.Fatal(err)
 	}
-	v.server, v.logins = server, map[string]*client.Login{}
+	rep.server, rep.logins = server, map[string]*client.Login{}
 }
 
-func (v *venue) disconnect() {
-	if v.server != nil {
-		v.server.Close()
+func (rep *reporter) disconnect() {
+	if rep.server != nil {
+		rep.server.Close()
 	}
 }
 
 // play reports b, and returns nil if both rows were acknowledged.
-func (v *venue) play(ctx context.Context, b bout) error {
+func (rep *reporter) play(ctx context.Context, b bout) error {
 	match := client.Match{Mode: int(model.ModeInsta), Map: "ot"}
 	for i, side := range []rosterEntry{b.winner, b.loser} {
-		if v.logins[side.name] == nil {
-			login, err := side.login(ctx, v.server.Client)
+		if rep.logins[side.name] == nil {
+			login, err := side.login(ctx, rep.server.Client)
 			if err != nil {
 				return err
 			}
-			v.logins[side.name] = login
+			rep.logins[side.name] = login
 		}
 		frags := []int{winnerFrags, loserFrags}[i]
 		match.Players = append(match.Players, client.Player{
-			Login: v.logins[side.name],
+			Login: rep.logins[side.name],
 			Score: client.Score{Frags: frags, Deaths: b.number, Damage: 100 * frags, ShotDamage: 5000},
 		})
 	}
-	return cmp.Or(v.server.Play(ctx, match)...)
+	return cmp.Or(rep.server.Play(ctx, match)...)
 }
 
-// listedBy reports whether node's list holds the venue.
-func (v *venue) listedBy(t *testing.T, node *testenv.Node) bool {
+// listedBy reports whether node's list holds the reporter.
+func (rep *reporter) listedBy(t *testing.T, node *testenv.Node) bool {
 	t.Helper()
-	return listHolds(t, node, v.addr)
+	return listHolds(t, node, rep.addr)
 }
 
 func listHolds(t *testing.T, node *testenv.Node, game netip.AddrPort) bool {
@@ -145,11 +145,11 @@ func listHolds(t *testing.T, node *testenv.Node, game netip.AddrPort) bool {
 	return slices.Contains(listing.Servers, client.Server{Host: game.Addr().String(), Port: game.Port()})
 }
 
-// traffic keeps venues reporting, and remembers what was acknowledged.
+// traffic keeps reporters reporting, and remembers what was acknowledged.
 type traffic struct {
 	t      *testing.T
 	roster roster
-	// pause is each venue's rest between reports.
+	// pause is each reporter's rest between reports.
 	pause time.Duration
 
 	played, refused atomic.Int64
@@ -168,28 +168,28 @@ func (tr *traffic) newBout() *bout {
 	return &bout{int(tr.played.Add(1)), tr.roster[order[0]], tr.roster[order[1]]}
 }
 
-// report sends v's pending bout, or else a new one.
-func (tr *traffic) report(ctx context.Context, v *venue) error {
-	if v.pending == nil {
-		v.pending = tr.newBout()
+// report sends rep's pending bout, or else a new one.
+func (tr *traffic) report(ctx context.Context, rep *reporter) error {
+	if rep.pending == nil {
+		rep.pending = tr.newBout()
 	}
-	err := v.play(ctx, *v.pending)
+	err := rep.play(ctx, *rep.pending)
 	switch {
 	case err == nil:
 		tr.mu.Lock()
 		defer tr.mu.Unlock()
-		tr.acked[v.pending.number], v.pending = *v.pending, nil
+		tr.acked[rep.pending.number], rep.pending = *rep.pending, nil
 	case errors.Is(err, client.ErrRefused):
 		tr.refused.Add(1)
 	}
 	return err
 }
 
-// start has the venues report until stop is called, which cuts short what they are waiting for.
-func (tr *traffic) start(venues ...*venue) (stop func()) {
+// start has the reporters report until stop is called, which cuts short what they are waiting for.
+func (tr *traffic) start(reporters ...*reporter) (stop func()) {
 	var stops []func()
-	for _, v := range venues {
-		stops = append(stops, repeatEvery(tr.t, tr.pause, func(ctx context.Context) { _ = tr.report(ctx, v) }))
+	for _, rep := range reporters {
+		stops = append(stops, repeatEvery(tr.t, tr.pause, func(ctx context.Context) { _ = tr.report(ctx, rep) }))
 	}
 	return func() {
 		for _, stop := range stops {
@@ -226,11 +226,11 @@ func (tr *traffic) awaitAcks(n int) {
 	testenv.Eventually(tr.t, "reports to be acknowledged", func() bool { return tr.ackedCount() >= want })
 }
 
-// settle has the stopped venues' pending bouts acknowledged.
-func (tr *traffic) settle(venues ...*venue) {
+// settle has the stopped reporters' pending bouts acknowledged.
+func (tr *traffic) settle(reporters ...*reporter) {
 	tr.t.Helper()
-	for _, v := range venues {
-		testenv.Eventually(tr.t, "a last report", func() bool { return v.pending == nil || tr.report(tr.t.Context(), v) == nil })
+	for _, rep := range reporters {
+		testenv.Eventually(tr.t, "a last report", func() bool { return rep.pending == nil || tr.report(tr.t.Context(), rep) == nil })
 	}
 }
 
