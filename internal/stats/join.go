@@ -182,12 +182,16 @@ func (t tie) harmless(m *model.Match, lines []model.BoardPlayer) bool {
 		return true
 	}
 	first := lines[t.lines[0]]
-	alike := len(t.rows) <= len(t.lines) // otherwise one of them has left
 	for _, i := range t.lines {
-		alike = alike && lines[i].Spectator == first.Spectator && (!m.Mode.Teams() || lines[i].Team == first.Team)
+		if lines[i].Spectator != first.Spectator || m.Mode.Teams() && lines[i].Team != first.Team {
+			return false
+		}
 	}
-	// Without teams, those who are beaten have lost whether they stayed or not.
-	return alike || !m.Mode.Teams() && slices.ContainsFunc(lines, func(l model.BoardPlayer) bool {
+	if len(t.rows) <= len(t.lines) {
+		return true
+	}
+	// One of them has left. Without teams, those who are beaten have lost whether they stayed or not.
+	return !m.Mode.Teams() && !first.Spectator && slices.ContainsFunc(lines, func(l model.BoardPlayer) bool {
 		return !l.Spectator && l.Frags > first.Frags
 	})
 }

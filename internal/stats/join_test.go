@@ -83,6 +83,14 @@ func TestJoin(t *testing.T) {
 		"a beaten twin left": {
 			3, append(rows{row(3, 5, 9, 30)}, duel...), duelLines, nil, "2/win 1/loss 3/loss", model.UnratedNotDuel,
 		},
+		"a beaten twin spectates": {
+			3, append(rows{row(3, 5, 9, 30)}, duel...), append(lines{watching(duelLines[0])}, duelLines...), nil,
+			"2/win 1/loss 3/loss", model.UnratedAmbiguous,
+		},
+		"beaten twins spectate and leave": {
+			3, append(rows{row(3, 5, 9, 30)}, duel...), lines{watching(duelLines[0]), duelLines[1]}, nil,
+			"2/win 1/loss 3/loss", model.UnratedAmbiguous,
+		},
 
 		"teams go by their own score": {instaCTF, four, fourLines, nil, fourResult, model.Rated},
 		"teams draw": {
