@@ -83,6 +83,10 @@ func TestJoin(t *testing.T) {
 		"a beaten twin left": {
 			3, append(rows{row(3, 5, 9, 30)}, duel...), duelLines, nil, "2/win 1/loss 3/loss", model.UnratedNotDuel,
 		},
+		"flags in a mode without any": {
+			3, duel, lines{{Frags: 5, Deaths: 9, Flags: 1}, duelLines[1]},
+			func(r *model.Report) { r.Rows = rows{duel[0], duel[1]}; r.Rows[0].Flags = 1 }, "2/win 1/loss", model.Rated,
+		},
 		"a beaten twin spectates": {
 			3, append(rows{row(3, 5, 9, 30)}, duel...), append(lines{watching(duelLines[0])}, duelLines...), nil,
 			"2/win 1/loss 3/loss", model.UnratedAmbiguous,

@@ -12,6 +12,9 @@ import (
 func decide(m *model.Match) {
 	slices.SortStableFunc(m.Teams, func(a, b model.Team) int { return cmp.Compare(b.Score, a.Score) })
 	slices.SortStableFunc(m.Players, func(a, b model.Participant) int {
+		if m.Mode.FlagName() == "" {
+			a.Flags, b.Flags = 0, 0 // whatever a mod counts there, it wins nothing
+		}
 		return cmp.Or(
 			cmp.Compare(min(a.Presence, model.Left), min(b.Presence, model.Left)),
 			cmp.Compare(b.Flags, a.Flags), cmp.Compare(b.Frags, a.Frags), cmp.Compare(a.Deaths, b.Deaths),
