@@ -74,7 +74,8 @@ func ladderOf(mode model.Mode) model.Ladder {
 }
 
 func evenTeams(m *model.Match) bool {
-	if len(m.Teams) != 2 {
+	onNoTeam := func(p model.Participant) bool { return p.Presence == model.Playing && p.Result == model.NoResult }
+	if len(m.Teams) != 2 || slices.ContainsFunc(m.Players, onNoTeam) {
 		return false
 	}
 	s := sides(m)

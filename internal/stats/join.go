@@ -56,7 +56,11 @@ func takeBoard(m *model.Match, board *model.Scoreboard) {
 		return
 	}
 	for _, team := range board.Teams[:min(len(board.Teams), maxBoardPlayers)] {
-		m.Teams = append(m.Teams, model.Team{Name: clip(team.Name, maxTeamName), Score: team.Score})
+		// Players find their team by its name, so a name stands for one team.
+		team.Name = clip(team.Name, maxTeamName)
+		if !slices.ContainsFunc(m.Teams, func(t model.Team) bool { return t.Name == team.Name }) {
+			m.Teams = append(m.Teams, team)
+		}
 	}
 }
 

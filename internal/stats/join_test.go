@@ -121,6 +121,14 @@ func TestJoin(t *testing.T) {
 			append(lines{watching(line("s", "good", 0, 0, 0)), line("e", "evil", 0, 0, 0)}, fourLines...), nil,
 			fourResult + " 5/evil/win", model.Rated,
 		},
+		"a team named twice": {
+			instaCTF, four, fourLines, func(r *model.Report) { r.Board.Teams = append(r.Board.Teams, model.Team{Name: "good", Score: 9}) },
+			fourResult, model.Rated,
+		},
+		"a player on a team without a score": {
+			instaCTF, append(rows{row(5, 0, 9, 9)}, four...), append(lines{line("e", "ugly", 0, 9, 9)}, fourLines...), nil,
+			fourResult + " 5/ugly", model.UnratedSides,
+		},
 
 		"silent port":       {instaCTF, four, nil, func(r *model.Report) { r.Board = nil }, "1 2 3 4", model.UnratedSilent},
 		"hidden players":    {3, duel, nil, func(r *model.Report) { r.Board.Clients = 2 }, "2/win 1/loss", model.UnratedSilent},
