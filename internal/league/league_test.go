@@ -163,6 +163,23 @@ func TestMatchKeepsTheClansOfItsDay(t *testing.T) {
 	})
 }
 
+func TestOnlookerFromAThirdClan(t *testing.T) {
+	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
+		w.Clan("Won", "a", "b")
+		w.Clan("Lost", "c", "d")
+		w.Clan("Third", "e")
+		report := w.TeamGame([]string{"a", "b"}, []string{"c", "d", "e"})
+		report.Board.Players[4].Spectator = true
+		expect(t, "clan match", must(l.Match(t.Context(), w.Record(report))).ClanMatch, true)
+
+		count := func(clan string, ladder model.Ladder) int {
+			return len(must(l.Matches(t.Context(), model.MatchQuery{Clan: clan, Ladder: ladder, Mode: model.AnyMode})).Items)
+		}
+		expect(t, "matches", [...]int{count("Lost", model.ClanLadder), count("Third", model.ClanLadder), count("Third", model.NoLadder)}, [...]int{1, 0, 1})
+		expect(t, "the third clan's totals", must(l.Clan(t.Context(), "Third")).Totals, model.Totals{})
+	})
+}
+
 func TestVenues(t *testing.T) {
 	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
 		for i := range 5 {

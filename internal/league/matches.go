@@ -74,6 +74,10 @@ func (r *reading) filter(ctx context.Context, query model.MatchQuery) (f filter,
 		if err != nil {
 			return f, err
 		}
+		if party.career == model.ClanCareer && query.Ladder == model.ClanLadder {
+			// A clan has a result only where it was one of the sides.
+			appearances = slices.DeleteFunc(appearances, func(a model.Appearance) bool { return a.Result == model.NoResult })
+		}
 		f.within = append(f.within, collect(appearances, func(a model.Appearance) int32 { return a.MatchID }))
 	}
 	return f, checkMode(query.Mode)

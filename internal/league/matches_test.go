@@ -76,6 +76,7 @@ func passes(q model.MatchQuery, m model.MatchView) bool {
 	return has(q.Player, name) && has(q.SecondPlayer, name) && has(q.Clan, func(l model.Line) string { return l.ClanTag }) &&
 		(q.Mode == model.AnyMode || q.Mode == m.Mode) && (q.Map == "" || q.Map == m.Map) && (q.ServerID == 0 || q.ServerID == m.ServerID) &&
 		(q.Ladder == model.NoLadder || q.Ladder == m.Ladder || q.Ladder == model.ClanLadder && m.ClanMatch) &&
+		(q.Ladder != model.ClanLadder || q.Clan == "" || slices.ContainsFunc(m.Sides, func(s model.Side) bool { return s.ClanTag == q.Clan })) &&
 		!m.EndedAt.Before(q.From) && (q.Until.IsZero() || m.EndedAt.Before(q.Until))
 }
 

@@ -105,15 +105,18 @@ func sides(m *model.Match) [2][]*model.Participant {
 // classify sets the ladders that a match fits. Its players' clans must be set.
 func classify(m *model.Match) {
 	m.Ladder, _ = fit(m)
-	m.ClanMatch = m.Ladder == model.TeamLadder && len(m.ClanIDs()) == 2
-	if !m.ClanMatch {
-		return
+	m.ClanMatch = false
+	if m.Ladder == model.TeamLadder {
+		s := sides(m)
+		a, b := soleClan(s[0]), soleClan(s[1])
+		m.ClanMatch = a != 0 && b != 0 && a != b
 	}
-	s := sides(m)
-	for _, side := range s {
-		for _, p := range side {
-			m.ClanMatch = m.ClanMatch && p.ClanID != 0 && p.ClanID == side[0].ClanID
-		}
+}
+
+// soleClan returns the clan that all of a side are in, or 0.
+func soleClan(side []*model.Participant) int64 {
+	if slices.ContainsFunc(side, func(p *model.Participant) bool { return p.ClanID != side[0].ClanID }) {
+		return 0
 	}
-	m.ClanMatch = m.ClanMatch && s[0][0].ClanID != s[1][0].ClanID
+	return side[0].ClanID
 }
