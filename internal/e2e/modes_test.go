@@ -86,19 +86,25 @@ func playForObjective(v *venue, mode model.Mode, pix, miu *player) {
 		pix.Until("=s (getclientteam 128) evil")
 	}
 
+	// Scoring ends ctf and capture. Elsewhere it comes first, with no bot in the way.
 	switch name := mode.String(); name[strings.LastIndex(name, " ")+1:] {
 	case "ctf":
 		fill()
 		pix.runFlags()
+	case "capture":
+		fill()
+		walkToBase(pix)
+	case "hold":
+		walkToBase(pix)
+		fill()
+		v.hurry()
+	case "protect":
+		pix.Until("< (timeremaining) 579") // its flags appear after 20 seconds
+		pix.holdUntil("backward", "> (getflags) 0")
+		fill()
+		v.hurry()
 	case "collect":
 		deliverSkull(pix, miu)
-	case "protect":
-		pix.Until("< (timeremaining) 579") // protect's flags appear after 20 seconds
-		pix.holdUntil("backward", "> (getflags) 0")
-	default:
-		walkToBase(pix)
-	}
-	if !pix.Saw("captured 10 flags") {
 		fill()
 		v.hurry()
 	}

@@ -81,6 +81,8 @@ func (a *arena) field(p *player, team string) {
 	p.Until("! (isspectator " + cn + ")")
 	a.referee.Do("setteam " + cn + " " + team)
 	p.Until("|| (! (m_teammode (getmode))) (=s (getteam) " + team + ")")
+	// In modes with items, a client also shuns the place where it just was.
+	p.Until(fmt.Sprintf("|| (m_noitems (getmode)) (> (getmillis) %d)", p.Int("getmillis")+3000))
 	p.respawn()
 }
 
