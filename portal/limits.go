@@ -28,7 +28,7 @@ const (
 
 // What anyone may ask.
 const (
-	maxConnections = 8192
+	maxConnections = 4096
 	maxHeaderBytes = 8 << 10
 	maxBodyBytes   = 4 << 10 // only the form of /join has a body
 	maxParamBytes  = 256

@@ -172,7 +172,7 @@ func TestTeamGameWithoutAScoreboardHasNoWinner(t *testing.T) {
 	if tables := strings.Count(page.body, "<table"); tables != 1 {
 		t.Errorf("%d tables", tables)
 	}
-	s.page("/players/d").reads("d +3 – teams unknown")
+	s.page("/players/d").reads("d & co. – teams unknown")
 }
 
 func TestLeaverLosesInTheHeadline(t *testing.T) {
@@ -325,6 +325,15 @@ func TestFeed(t *testing.T) {
 	if !slices.Contains(s.page(link.Player("<b>x</b>")).attrs("href"), address) {
 		t.Error("the profile does not announce its feed")
 	}
+}
+
+func TestBannedPlayerKeepsAPageButNoPlace(t *testing.T) {
+	s, w := serveWorld(t)
+	w.Record(w.Duel("pix", 9, "miu", 3))
+	pix := w.Player("pix")
+	w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), pix, true) })
+	s.page("/players/pix").reads("Banned.")
+	s.page("/leaderboard?by=frags").reads("1 miu 3").lacks("pix")
 }
 
 func TestDemoIsMarkedOnErrorsToo(t *testing.T) {

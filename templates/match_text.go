@@ -15,7 +15,9 @@ import (
 const maxNamed = 8
 
 // Headline gives a match's result in a few words, for its title and its entry in a feed.
-func Headline(m model.MatchView) string {
+func Headline(m model.MatchView) string { return outcome(m) + pick(m.Void, " (void)", "") }
+
+func outcome(m model.MatchView) string {
 	switch sides := m.Sides; {
 	case len(sides) == 0:
 		return capital(Setting(m)) + ", " + format.Plural(len(m.Lines), "player", "players")
@@ -51,6 +53,15 @@ func scoreInWords(m model.MatchView, side model.Side) string {
 		return "a score of " + format.Count(side.Score)
 	}
 	return format.Plural(side.Score, "frag", "frags")
+}
+
+// lineUp goes before the mode of a game between two teams, as in "4v4 insta ctf".
+func lineUp(m model.MatchView) string {
+	if !m.Mode.Teams() || len(m.Sides) != 2 {
+		return ""
+	}
+	a, b := len(m.Sides[0].Lines), len(m.Sides[1].Lines)
+	return fmt.Sprintf("%dv%d ", max(a, b), min(a, b))
 }
 
 // Setting says what was played, and where.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/sauerworld/sauerworld/internal/demo"
 	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/internal/testenv/browser"
@@ -71,7 +73,8 @@ func TestChromiumWalksTheDemo(t *testing.T) {
 				}
 			}
 		}
-		for _, href := range browser.Eval[[]string](b, `[...document.links].map(a => a.href.split("#")[0])`) {
+		// The last button of /join leads to a profile that exists only once its steps are done.
+		for _, href := range browser.Eval[[]string](b, `[...document.querySelectorAll("a:not(#profile)")].map(a => a.href.split("#")[0])`) {
 			links[href] = true
 		}
 	}
@@ -103,6 +106,23 @@ func TestChromiumWalksTheDemo(t *testing.T) {
 		}
 	}
 	t.Logf("%d pages and %d links", len(pages)+1, len(links))
+}
+
+func TestKeyboardReachesTheContent(t *testing.T) {
+	t.Parallel()
+	b := browser.Start(t)
+	b.Open(testenv.Serve(t, testenv.NodeConfig{}).URL(link.Join))
+	browser.Run(b, chromedp.KeyEvent("\t"))
+	const showsFocus = `document.activeElement.getBoundingClientRect().top >= 0 && getComputedStyle(document.activeElement).outlineStyle != "none"`
+	if focused := b.Texts(":focus"); !slices.Equal(focused, []string{"Skip to content"}) || !browser.Eval[bool](b, showsFocus) {
+		t.Fatalf("the first Tab went to %q, or does not show", focused)
+	}
+	browser.Run(b, chromedp.KeyEvent("\r"))
+	testenv.Eventually(t, "the skip", func() bool { return browser.Eval[string](b, "location.hash") == "#main" })
+	browser.Run(b, chromedp.KeyEvent("\t"))
+	if field := browser.Eval[string](b, `document.activeElement.name ?? ""`); field != "name" {
+		t.Errorf("after the skip, Tab went to %q", field)
+	}
 }
 
 func TestPagesReadWithoutJavaScript(t *testing.T) {
