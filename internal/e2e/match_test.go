@@ -1,3 +1,4 @@
+//nolint:thelper // the scenarios are whole subtests, whose own lines a failure should name
 package e2e
 
 import (
@@ -66,7 +67,7 @@ func (v *venue) pair() (evil, good *player) {
 	evil = v.member("pix")
 	v.lock()
 	good = v.member("miu")
-	v.field(good, "good")
+	v.field(good)
 	return evil, good
 }
 
@@ -224,7 +225,7 @@ func unreportedMatchIsUnverified(t *testing.T) {
 	v.join(ann)
 	v.lock()
 	v.join(bob)
-	v.field(bob, "good")
+	v.field(bob)
 	ann.frag()
 	ann.runFlags()
 	winner := playedLine{Name: "ann", Guest: true, Team: "evil", Result: "win", shown: ann.summary()}

@@ -1,3 +1,4 @@
+//nolint:thelper // the scenarios are whole subtests, whose own lines a failure should name
 package e2e
 
 import (
@@ -81,7 +82,7 @@ func playForObjective(v *venue, mode model.Mode, pix, miu *player) {
 	fill := func() {
 		v.join(watcher)
 		v.join(guest)
-		v.field(guest, "good")
+		v.field(guest)
 		pix.Do("addbot 50")
 		pix.Until("=s (getclientteam 128) evil")
 	}

@@ -1,3 +1,4 @@
+//nolint:thelper // the scenarios are whole subtests, whose own lines a failure should name
 package e2e
 
 import (
@@ -131,14 +132,14 @@ func patchReportsEachAccountOnce(t *testing.T) {
 	// The leaver comes back, spelt otherwise, and has the score that the game restores.
 	miu := a.enrol("miu")
 	end.confirm(miu, "miu")
-	a.field(miu, "good")
+	a.field(miu)
 	pix.frag()
 	miu.Disconnect()
 	miu.Do(`authkey miu "" sauerworld`)
 	miu.AddKey("MIU", "miu", "sauerworld")
 	a.join(miu)
 	miuID := end.confirm(miu, "MIU")
-	a.field(miu, "good")
+	a.field(miu)
 	miu.suicide()
 	miu.Disconnect()
 
@@ -167,7 +168,7 @@ func patchAsksAgainInBatches(t *testing.T) {
 	a.lock()
 	miu := a.enrol("miu")
 	end.send("failauth", end.challenge("miu"))
-	a.field(miu, "good")
+	a.field(miu)
 	pix.frag()
 	pix.runFlags()
 
@@ -263,7 +264,7 @@ func patchSurvivesALostLink(t *testing.T) {
 	a.lock()
 	miu := a.enrol("miu")
 	end.confirm(miu, "miu")
-	a.field(miu, "good")
+	a.field(miu)
 	pix.frag()
 	miu.Disconnect()
 

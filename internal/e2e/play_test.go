@@ -72,15 +72,15 @@ func (a *arena) lock() {
 	a.referee.Until("= (getmastermode) 2")
 }
 
-// field takes a spectator into the game, on the given team if the mode has any.
+// field takes a spectator into the game, on good if the mode has teams.
 // Having watched, the client knows where the others stand and spawns opposite.
-func (a *arena) field(p *player, team string) {
+func (a *arena) field(p *player) {
 	a.t.Helper()
 	cn := p.Eval("getclientnum")
 	a.referee.Do("spectator 0 " + cn)
 	p.Until("! (isspectator " + cn + ")")
-	a.referee.Do("setteam " + cn + " " + team)
-	p.Until("|| (! (m_teammode (getmode))) (=s (getteam) " + team + ")")
+	a.referee.Do("setteam " + cn + " good")
+	p.Until("|| (! (m_teammode (getmode))) (=s (getteam) good)")
 	// In modes with items, a client also shuns the place where it just was.
 	p.Until(fmt.Sprintf("|| (m_noitems (getmode)) (> (getmillis) %d)", p.Int("getmillis")+3000))
 	p.respawn()

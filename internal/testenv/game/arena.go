@@ -76,8 +76,8 @@ func entity(kind uint8, x, y float32, attr1, attr2 int16) mapEntity {
 
 // Arena writes a tiny map that suits every mode, and returns the folder to give
 // as Packages to the server and to each client.
-func Arena(t testing.TB) string {
-	t.Helper()
+func Arena(tb testing.TB) string {
+	tb.Helper()
 	const anyTeam, good, evil = 0, 1, 2
 	entities := []mapEntity{
 		entity(entPlayerStart, evilX, lane, facingEast, anyTeam),
@@ -97,14 +97,14 @@ func Arena(t testing.TB) string {
 	zipped := gzip.NewWriter(&file)
 	for _, part := range []any{header, gameName, emptyLists, entities, appendOctants(nil, 0, 0, 0, worldSize/2)} {
 		if err := binary.Write(zipped, binary.LittleEndian, part); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 	if err := zipped.Close(); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	dir := t.TempDir()
-	writeFile(t, filepath.Join(mkdir(t, filepath.Join(dir, "packages", "base")), ArenaMap+".ogz"), file.String())
+	dir := tb.TempDir()
+	writeFile(tb, filepath.Join(mkdir(tb, filepath.Join(dir, "packages", "base")), ArenaMap+".ogz"), file.String())
 	return dir
 }
 

@@ -60,21 +60,21 @@ type Client struct {
 
 // StartClient starts the game on a display of its own. It returns early, so
 // that several clients load at once; the first step waits for the main menu.
-func StartClient(t testing.TB, cfg ClientConfig) *Client {
-	t.Helper()
-	path := testenv.Program(t, clientProgram)
+func StartClient(tb testing.TB, cfg ClientConfig) *Client {
+	tb.Helper()
+	path := testenv.Program(tb, clientProgram)
 	if _, err := os.Stat(gameData); err != nil {
-		testenv.Missing(t, "the game's data is missing: install the package cube2-data")
+		testenv.Missing(tb, "the game's data is missing: install the package cube2-data")
 	}
 	width, height := "320", "200"
 	if cfg.Draw {
 		width, height = "800", "600"
 	}
-	c := &Client{home: t.TempDir(), display: startDisplay(t, width+"x"+height), draws: cfg.Draw}
-	writeFile(t, filepath.Join(c.home, "harness.cfg"),
+	c := &Client{home: tb.TempDir(), display: startDisplay(tb, width+"x"+height), draws: cfg.Draw}
+	writeFile(tb, filepath.Join(c.home, "harness.cfg"),
 		masterScript(cfg.MasterPort)+"name "+Quote(cfg.Name)+clientScript)
 
-	cmd := exec.CommandContext(t.Context(), path,
+	cmd := exec.CommandContext(tb.Context(), path,
 		"-q"+c.home, "-k"+gameData, "-m127.0.0.1", "-t0", "-w"+width, "-h"+height, "-xexec harness.cfg")
 	if cfg.Packages != "" {
 		cmd.Args = append(cmd.Args, "-k"+cfg.Packages)
@@ -82,18 +82,18 @@ func StartClient(t testing.TB, cfg ClientConfig) *Client {
 	cmd.Dir = c.home
 	cmd.Env = append(os.Environ(), "DISPLAY="+c.display, "SDL_VIDEODRIVER=x11", "SDL_AUDIODRIVER=dummy",
 		"LIBGL_ALWAYS_SOFTWARE=1", "LP_NUM_THREADS=1", "GALLIUM_NOOP="+strconv.FormatBool(!cfg.Draw))
-	c.Console = start(t, "client "+cfg.Name, cmd)
+	c.Console = start(tb, "client "+cfg.Name, cmd)
 	return c
 }
 
-func startDisplay(t testing.TB, size string) string {
-	t.Helper()
+func startDisplay(tb testing.TB, size string) string {
+	tb.Helper()
 	// Ended by an interrupt rather than killed, so that it removes its socket.
-	cmd := exec.CommandContext(t.Context(), testenv.Program(t, "Xvfb"),
+	cmd := exec.CommandContext(tb.Context(), testenv.Program(tb, "Xvfb"),
 		"-displayfd", "1", "-screen", "0", size+"x24", "-nolisten", "tcp", "-noreset")
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	xvfb := start(t, "Xvfb", cmd)
-	t.Cleanup(func() { _ = xvfb.Wait() })
+	xvfb := start(tb, "Xvfb", cmd)
+	tb.Cleanup(func() { _ = xvfb.Wait() })
 	return ":" + xvfb.Expect(`^\d+$`)[0]
 }
 
@@ -107,18 +107,18 @@ func masterScript(port int) string {
 
 // Do runs CubeScript as if typed after a slash, and returns once it has run.
 func (c *Client) Do(script string) {
-	c.t.Helper()
+	c.tb.Helper()
 	c.Eval(script)
 }
 
 // Eval runs CubeScript and returns the first line of its result, as in
 // Eval("getfrags") or Eval("result $maxfps"). The console cuts it near 500 bytes.
 func (c *Client) Eval(script string) string {
-	c.t.Helper()
+	c.tb.Helper()
 	c.steps++
 	from, mark := len(c.output()), fmt.Sprintf("%s%d:", replyMark, c.steps)
 	// Passed as a string, a script with stray brackets cannot swallow the reply.
-	writeFile(c.t, filepath.Join(c.home, fmt.Sprintf("step%d.cfg", c.steps)),
+	writeFile(c.tb, filepath.Join(c.home, fmt.Sprintf("step%d.cfg", c.steps)),
 		fmt.Sprintf("echo %s (do %s)", mark, Quote(script)))
 	match, _ := c.await(regexp.MustCompile("^"+mark+" ?(.*)"), from)
 	return match[1]
@@ -126,30 +126,30 @@ func (c *Client) Eval(script string) string {
 
 // Int is [Client.Eval] for a script whose result is a whole number.
 func (c *Client) Int(script string) int {
-	c.t.Helper()
+	c.tb.Helper()
 	n, err := strconv.Atoi(c.Eval(script))
 	if err != nil {
-		c.t.Fatalf("%s: %s: %v", c.label, script, err)
+		c.tb.Fatalf("%s: %s: %v", c.label, script, err)
 	}
 	return n
 }
 
 // Until waits for a CubeScript condition, as in Until(">= (getfrags) 2").
 func (c *Client) Until(condition string) {
-	c.t.Helper()
+	c.tb.Helper()
 	c.poll("reach "+condition, func() bool { return c.Int("? ("+condition+") 1 0") == 1 })
 }
 
 // Connect joins a server and waits for its welcome.
 func (c *Client) Connect(server netip.AddrPort) {
-	c.t.Helper()
+	c.tb.Helper()
 	c.Do(fmt.Sprintf("connect %s %d", server.Addr(), server.Port()))
 	c.Until("&& (isconnected 0 0) (strlen (listclients 1))")
 }
 
 // Disconnect leaves the server in good order.
 func (c *Client) Disconnect() {
-	c.t.Helper()
+	c.tb.Helper()
 	c.Do("disconnect")
 	c.Until("! (isconnected 1 0)")
 }
@@ -157,7 +157,7 @@ func (c *Client) Disconnect() {
 // AddKey derives a key from the secret, gives it to the client under the name
 // and domain, and returns the public half. The empty domain is gauth's.
 func (c *Client) AddKey(name, secret, domain string) (publicKey string) {
-	c.t.Helper()
+	c.tb.Helper()
 	c.Do(fmt.Sprintf("authkey %s (genauthkey %s) %s", Quote(name), Quote(secret), Quote(domain)))
 	return c.Expect(`^public key: (\S+)`)[1]
 }
@@ -165,29 +165,29 @@ func (c *Client) AddKey(name, secret, domain string) (publicKey string) {
 // Hold presses a key that is bound to the action, such as "attack" or
 // "forward", until release is called. The game takes these from real keys only.
 func (c *Client) Hold(action string) (release func()) {
-	c.t.Helper()
+	c.tb.Helper()
 	c.Do("cleargui; bind K " + Quote(action))
 	c.key("keydown")
 	return func() {
-		c.t.Helper()
+		c.tb.Helper()
 		c.key("keyup")
 	}
 }
 
 func (c *Client) key(event string) {
-	c.t.Helper()
-	cmd := exec.CommandContext(c.t.Context(), testenv.Program(c.t, "xdotool"), event, "k")
+	c.tb.Helper()
+	cmd := exec.CommandContext(c.tb.Context(), testenv.Program(c.tb, "xdotool"), event, "k")
 	cmd.Env = append(os.Environ(), "DISPLAY="+c.display)
 	if out, err := cmd.CombinedOutput(); err != nil {
-		c.t.Fatalf("xdotool %s: %v: %s", event, err, out)
+		c.tb.Fatalf("xdotool %s: %v: %s", event, err, out)
 	}
 }
 
 // Screenshot returns the path of a PNG of the screen, kept until the test ends.
 func (c *Client) Screenshot() string {
-	c.t.Helper()
+	c.tb.Helper()
 	if !c.draws {
-		c.t.Fatal("a screenshot needs ClientConfig.Draw")
+		c.tb.Fatal("a screenshot needs ClientConfig.Draw")
 	}
 	name := fmt.Sprintf("shot%d.png", c.steps)
 	c.Do("screenshot " + name)

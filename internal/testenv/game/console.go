@@ -21,19 +21,19 @@ import (
 type Console struct {
 	*testenv.Process
 
-	t      testing.TB
+	tb     testing.TB
 	label  string
 	lines  []string
 	parsed int // bytes of output that are in lines
 	unread int // index of the first line that Expect has not passed
 }
 
-func start(t testing.TB, label string, cmd *exec.Cmd) *Console {
-	t.Helper()
-	c := &Console{Process: testenv.Start(unlogged{t}, cmd), t: t, label: label}
-	t.Cleanup(func() {
-		if lines := c.Lines(); t.Failed() && len(lines) > 0 {
-			t.Logf("console of %s:\n%s", label, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
+func start(tb testing.TB, label string, cmd *exec.Cmd) *Console {
+	tb.Helper()
+	c := &Console{Process: testenv.Start(unlogged{tb}, cmd), tb: tb, label: label}
+	tb.Cleanup(func() {
+		if lines := c.Lines(); tb.Failed() && len(lines) > 0 {
+			tb.Logf("console of %s:\n%s", label, strings.Join(lines[max(0, len(lines)-shownLines):], "\n"))
 		}
 	})
 	return c
@@ -74,7 +74,7 @@ func (c *Console) Saw(pattern string) bool {
 // returns its submatches. It looks only past the line that the previous call
 // matched, so a series of calls checks the order too.
 func (c *Console) Expect(pattern string) []string {
-	c.t.Helper()
+	c.tb.Helper()
 	match, index := c.await(regexp.MustCompile(pattern), c.unread)
 	c.unread = index + 1
 	return match
@@ -84,7 +84,7 @@ func (c *Console) Expect(pattern string) []string {
 func (c *Console) Skip() { c.unread = len(c.output()) }
 
 func (c *Console) await(pattern *regexp.Regexp, from int) (match []string, index int) {
-	c.t.Helper()
+	c.tb.Helper()
 	index = from
 	c.poll("print "+pattern.String(), func() bool {
 		for lines := c.output(); index < len(lines); index++ {
@@ -99,24 +99,24 @@ func (c *Console) await(pattern *regexp.Regexp, from int) (match []string, index
 
 // poll fails the test unless done turns true while the program lives.
 func (c *Console) poll(goal string, done func() bool) {
-	c.t.Helper()
-	testenv.Eventually(c.t, c.label+" to "+goal, func() bool {
+	c.tb.Helper()
+	testenv.Eventually(c.tb, c.label+" to "+goal, func() bool {
 		running, ok := c.Running(), done()
 		if !ok && !running {
-			c.t.Fatalf("%s ended and did not %s", c.label, goal)
+			c.tb.Fatalf("%s ended and did not %s", c.label, goal)
 		}
 		return ok
 	})
 }
 
 // writeFile makes the file appear whole, since the game may be polling for it.
-func writeFile(t testing.TB, path, text string) {
-	t.Helper()
+func writeFile(tb testing.TB, path, text string) {
+	tb.Helper()
 	if err := os.WriteFile(path+".part", []byte(text), 0o600); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	if err := os.Rename(path+".part", path); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 

@@ -47,23 +47,23 @@ type Server struct {
 }
 
 // StartServer starts a game server on a free port and waits until it listens.
-func StartServer(t testing.TB, cfg ServerConfig) *Server {
-	t.Helper()
+func StartServer(tb testing.TB, cfg ServerConfig) *Server {
+	tb.Helper()
 	var path string
 	if cfg.Patched {
-		path = patchedServer(t)
+		path = patchedServer(tb)
 	} else {
-		path = testenv.Program(t, stockServerProgram)
+		path = testenv.Program(tb, stockServerProgram)
 	}
-	home, port := t.TempDir(), testenv.FreePort(t)
-	writeFile(t, filepath.Join(home, "server-init.cfg"),
+	home, port := tb.TempDir(), testenv.FreePort(tb)
+	writeFile(tb, filepath.Join(home, "server-init.cfg"),
 		fmt.Sprintf("serverip 127.0.0.1; serverport %d\n%s%s\n", port, masterScript(cfg.MasterPort), cfg.Script))
-	cmd := exec.CommandContext(t.Context(), path, "-q"+home, "-m127.0.0.1")
+	cmd := exec.CommandContext(tb.Context(), path, "-q"+home, "-m127.0.0.1")
 	if cfg.Packages != "" {
 		cmd.Args = append(cmd.Args, "-k"+cfg.Packages)
 	}
 	cmd.Dir = home
-	s := &Server{Console: start(t, "game server", cmd), Addr: loopback(port)}
+	s := &Server{Console: start(tb, "game server", cmd), Addr: loopback(port)}
 	s.Expect("^dedicated server started")
 	return s
 }
@@ -77,18 +77,18 @@ type Master struct {
 }
 
 // StartMaster starts the game's own master with the given public keys by name.
-func StartMaster(t testing.TB, keys map[string]string) *Master {
-	t.Helper()
-	path, home, port := stockMaster(t), t.TempDir(), testenv.FreePort(t)
+func StartMaster(tb testing.TB, keys map[string]string) *Master {
+	tb.Helper()
+	path, home, port := stockMaster(tb), tb.TempDir(), testenv.FreePort(tb)
 	var script strings.Builder
 	for name, key := range keys {
 		fmt.Fprintf(&script, "adduser %s %s\n", Quote(name), Quote(key))
 	}
-	writeFile(t, filepath.Join(home, "master.cfg"), script.String())
+	writeFile(tb, filepath.Join(home, "master.cfg"), script.String())
 	// It logs to standard output only if it cannot open master.log.
-	mkdir(t, filepath.Join(home, "master.log"))
-	cmd := exec.CommandContext(t.Context(), path, home+"/", strconv.Itoa(port), "127.0.0.1")
-	m := &Master{Console: start(t, "stock master", cmd), Addr: loopback(port)}
+	mkdir(tb, filepath.Join(home, "master.log"))
+	cmd := exec.CommandContext(tb.Context(), path, home+"/", strconv.Itoa(port), "127.0.0.1")
+	m := &Master{Console: start(tb, "stock master", cmd), Addr: loopback(port)}
 	m.Expect("^reloading master.cfg")
 	time.Sleep(authThrottle)
 	return m

@@ -10,15 +10,15 @@ import (
 // KnownServers ends the client and returns those in its server browser, each
 // as "HOST PORT". The game has no command for them, but saves them as it quits.
 func (c *Client) KnownServers() (servers []string) {
-	c.t.Helper()
+	c.tb.Helper()
 	c.steps++
-	writeFile(c.t, filepath.Join(c.home, fmt.Sprintf("step%d.cfg", c.steps)), "quit")
+	writeFile(c.tb, filepath.Join(c.home, fmt.Sprintf("step%d.cfg", c.steps)), "quit")
 	if err := c.Wait(); err != nil {
-		c.t.Fatalf("%s: quit: %v", c.label, err)
+		c.tb.Fatalf("%s: quit: %v", c.label, err)
 	}
 	saved, err := os.ReadFile(filepath.Join(c.home, "servers.cfg"))
 	if err != nil {
-		c.t.Fatal(err)
+		c.tb.Fatal(err)
 	}
 	for line := range strings.Lines(string(saved)) {
 		if server, ok := strings.CutPrefix(strings.TrimSpace(line), "addserver "); ok {
