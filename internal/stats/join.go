@@ -135,49 +135,42 @@ func join(m *model.Match, board *model.Scoreboard) model.Evidence {
 	return model.BoardAgrees
 }
 
-// ties groups rows with the lines that they may be. Accuracy only tells equal scores apart,
-// since mods count it in different ways.
+// ties groups rows with the lines that they may be. Accuracy has a say only if it fits most of
+// them, since mods count it in different ways.
 func ties(rows []model.Participant, lines []model.BoardPlayer) []tie {
-	type look struct{ frags, deaths, flags, accuracy int }
-	group := func(all tie, withAccuracy int) []tie {
-		var groups []tie
-		at := make(map[look]int, len(all.rows))
-		for _, i := range all.rows {
-			key := look{rows[i].Frags, rows[i].Deaths, rows[i].Flags, rows[i].Accuracy * withAccuracy}
-			if _, ok := at[key]; !ok {
-				at[key], groups = len(groups), append(groups, tie{})
-			}
-			groups[at[key]].rows = append(groups[at[key]].rows, i)
-		}
-		for _, i := range all.lines {
-			if g, ok := at[look{lines[i].Frags, lines[i].Deaths, lines[i].Flags, lines[i].Accuracy * withAccuracy}]; ok {
-				groups[g].lines = append(groups[g].lines, i)
-			}
-		}
-		return groups
+	strict, fitting := groupAlike(rows, lines, func(accuracy int) int { return accuracy })
+	if fitting == len(rows) {
+		return strict
 	}
+	loose, found := groupAlike(rows, lines, func(int) int { return 0 })
+	if 2*fitting > found {
+		return strict
+	}
+	return loose
+}
 
-	var all tie
-	for i := range rows {
-		all.rows = append(all.rows, i)
+// groupAlike groups by scores and by what aim makes of an accuracy. found counts the rows that get a line.
+func groupAlike(rows []model.Participant, lines []model.BoardPlayer, aim func(accuracy int) int) (groups []tie, found int) {
+	type look struct{ frags, deaths, flags, aim int }
+	at := make(map[look]int, len(rows))
+	for i, row := range rows {
+		key := look{row.Frags, row.Deaths, row.Flags, aim(row.Accuracy)}
+		if _, ok := at[key]; !ok {
+			at[key], groups = len(groups), append(groups, tie{})
+		}
+		groups[at[key]].rows = append(groups[at[key]].rows, i)
 	}
 	for i, line := range lines {
 		// The game kills whoever turns spectator, so one without a score has never played.
-		if idle := line.Spectator && line.Frags == 0 && line.Deaths == 0; !line.Bot && !idle {
-			all.lines = append(all.lines, i)
+		idle := line.Spectator && line.Frags == 0 && line.Deaths == 0
+		if g, ok := at[look{line.Frags, line.Deaths, line.Flags, aim(line.Accuracy)}]; ok && !line.Bot && !idle {
+			groups[g].lines = append(groups[g].lines, i)
 		}
 	}
-	var result []tie
-	for _, t := range group(all, 0) {
-		if len(t.rows) > 1 || len(t.lines) > 1 {
-			if finer := group(t, 1); slices.ContainsFunc(finer, func(f tie) bool { return len(f.lines) > 0 }) {
-				result = append(result, finer...)
-				continue
-			}
-		}
-		result = append(result, t)
+	for _, t := range groups {
+		found += min(len(t.rows), len(t.lines))
 	}
-	return result
+	return groups, found
 }
 
 // harmless reports whether every way of pairing the tie's rows and lines gives the same result.

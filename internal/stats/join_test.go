@@ -83,6 +83,10 @@ func TestJoin(t *testing.T) {
 		"a beaten twin left": {
 			3, append(rows{row(3, 5, 9, 30)}, duel...), duelLines, nil, "2/win 1/loss 3/loss", model.UnratedNotDuel,
 		},
+		"a mod's accuracy fits one twin": {
+			3, rows{row(1, 7, 7, 30), row(2, 7, 7, 40)}, lines{line("a", "", 7, 7, 30), line("b", "", 7, 7, 41)}, nil,
+			"1/draw 2/draw", model.Rated,
+		},
 		"flags in a mode without any": {
 			3, duel, lines{{Frags: 5, Deaths: 9, Flags: 1}, duelLines[1]},
 			func(r *model.Report) { r.Rows = rows{duel[0], duel[1]}; r.Rows[0].Flags = 1 }, "2/win 1/loss", model.Rated,
@@ -128,6 +132,10 @@ func TestJoin(t *testing.T) {
 		"a player on a team without a score": {
 			instaCTF, append(rows{row(5, 0, 9, 9)}, four...), append(lines{line("e", "ugly", 0, 9, 9)}, fourLines...), nil,
 			fourResult + " 5/ugly", model.UnratedSides,
+		},
+		"a guest with a leaver's score": {
+			instaCTF, append(rows{row(5, 0, 1, 0)}, four...), append(lines{line("e", "evil", 0, 1, 35)}, fourLines...), nil,
+			fourResult + " e/evil/win 5/left", model.UnratedGuests,
 		},
 
 		"silent port":       {instaCTF, four, nil, func(r *model.Report) { r.Board = nil }, "1 2 3 4", model.UnratedSilent},
