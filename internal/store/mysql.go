@@ -25,7 +25,7 @@ const (
 
 // errMySQLURL does not quote the URL, since a mistyped one can have its password anywhere.
 var errMySQLURL = errors.New("--db must be a SQLite path or mysql://USER:PASSWORD@HOST:3306/NAME, " +
-	"with any of / ? # % in the password percent-encoded, and no options but tls and fallback")
+	"with any of / ? # % in the password percent-encoded, and no options but tls and fallback=HOST:PORT")
 
 func openMySQL(ctx context.Context, location string) (engine, error) {
 	config, err := parseMySQL(location)
@@ -66,6 +66,12 @@ func parseMySQL(location string) (*mysql.Config, error) {
 	options := u.Query()
 	for name := range options {
 		if name != "tls" && name != "fallback" {
+			return nil, errMySQLURL
+		}
+	}
+	// A fallback is first dialled on the day that it is needed, which is too late to learn of a typo.
+	for _, node := range options["fallback"] {
+		if _, port, err := net.SplitHostPort(node); err != nil || port == "" {
 			return nil, errMySQLURL
 		}
 	}

@@ -134,6 +134,15 @@ func TestStartKilledBeforeItsFirstVersionIsResumed(t *testing.T) {
 	}
 }
 
+func TestFallbackThatCouldNeverWorkIsRefusedAtOnce(t *testing.T) {
+	for _, fallback := range []string{"127.0.0.1", "127.0.0.1:", "127.0.0.1:1,127.0.0.1:2", ""} {
+		_, err := store.Open(t.Context(), "mysql://sw:pw@127.0.0.1:1/sw?fallback="+fallback)
+		if err == nil || !strings.Contains(err.Error(), "fallback=HOST:PORT") {
+			t.Errorf("%q: got %v", fallback, err)
+		}
+	}
+}
+
 func TestWrongLocationHidesThePassword(t *testing.T) {
 	for _, location := range []string{
 		"mysql://sw:hunter2@127.0.0.1:1/sw",
