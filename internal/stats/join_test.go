@@ -43,6 +43,8 @@ func TestJoin(t *testing.T) {
 	duel, duelLines := rows{row(1, 5, 9, 30), row(2, 9, 5, 40)}, lines{line("a", "good", 5, 9, 30), line("b", "good", 9, 5, 40)}
 	four := rows{row(1, 4, 1, 10), row(2, 3, 2, 10), row(3, 2, 3, 10), row(4, 1, 4, 10)}
 	fourLines := lines{line("a", "good", 4, 1, 10), line("b", "good", 3, 2, 10), line("c", "evil", 2, 3, 10), line("d", "evil", 1, 4, 10)}
+	// Turning spectator is a suicide in the game.
+	onlooker, onlookerLine := model.ReportRow{AccountID: 3, Score: model.Score{Frags: -1, Deaths: 1}}, watching(line("c", "", -1, 1, 0))
 	const fourResult = "1/good/loss 2/good/loss 3/evil/win 4/evil/win"
 
 	for name, c := range map[string]struct {
@@ -86,6 +88,13 @@ func TestJoin(t *testing.T) {
 		"a mod's accuracy fits one twin": {
 			3, rows{row(1, 7, 7, 30), row(2, 7, 7, 40)}, lines{line("a", "", 7, 7, 30), line("b", "", 7, 7, 41)}, nil,
 			"1/draw 2/draw", model.Rated,
+		},
+		"an onlooker is no opponent": {
+			3, rows{duel[0], onlooker}, lines{duelLines[0], onlookerLine}, nil, "1 3/spectating", model.UnratedNotDuel,
+		},
+		"the leader joins an onlooker": {
+			3, append(rows{onlooker}, duel...), lines{duelLines[0], watching(duelLines[1]), onlookerLine}, nil,
+			"1/win 2/loss/spectating 3/spectating", model.Rated,
 		},
 		"flags in a mode without any": {
 			3, duel, lines{{Frags: 5, Deaths: 9, Flags: 1}, duelLines[1]},

@@ -86,14 +86,15 @@ func outcome(top, shared bool) model.Result {
 }
 
 // contenders returns those who played or left. Spectators are not among them, unless that would
-// leave someone without an opponent: to sit out the end of a duel is to leave it.
+// leave someone without an opponent: to fight a duel and sit out its end is to leave it.
 func contenders(m *model.Match) []*model.Participant {
 	var players, spectators []*model.Participant
 	for i := range m.Players {
-		if p := &m.Players[i]; p.Presence == model.Spectating {
-			spectators = append(spectators, p)
-		} else {
+		switch p := &m.Players[i]; {
+		case p.Presence != model.Spectating:
 			players = append(players, p)
+		case fought(p.Score):
+			spectators = append(spectators, p)
 		}
 	}
 	if len(players) < 2 {
@@ -101,3 +102,6 @@ func contenders(m *model.Match) []*model.Participant {
 	}
 	return players
 }
+
+// fought reports whether a score holds more than suicides, which is how the game makes a spectator.
+func fought(s model.Score) bool { return s != model.Score{Frags: -s.Deaths, Deaths: s.Deaths} }
