@@ -41,16 +41,6 @@ const RecentDays = 30
 // Periods returns the periods in the order that pages offer them.
 func Periods() []Period { return []Period{Today, Week, Month, AllTime} }
 
-// ParsePeriod reads the form that [Period.String] writes.
-func ParsePeriod(text string) (Period, error) {
-	for _, p := range Periods() {
-		if text == p.String() {
-			return p, nil
-		}
-	}
-	return AllTime, Errorf(Invalid, "period must be today, 7d, 30d or all")
-}
-
 // String returns the period's name in addresses and the API.
 func (p Period) String() string { return [...]string{"all", "today", "7d", "30d"}[p] }
 
