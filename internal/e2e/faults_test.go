@@ -212,6 +212,7 @@ func TestSIGTERMFinishesWhatIsInFlight(t *testing.T) {
 
 	link := dialLines(t, "127.0.0.1", node.MasterAddr)
 	link.register(server, player)
+	testenv.Eventually(t, "the server to be listed", func() bool { return listHolds(t, node, server.Addr()) })
 
 	// The lock holds the report up. The challenge after it shows that it has been read.
 	unlock := lockSQLite(t, node.DB)
