@@ -77,12 +77,12 @@ func (a *arena) lock() {
 func (a *arena) field(p *player) {
 	a.t.Helper()
 	cn := p.Eval("getclientnum")
+	// With items about, a client shuns its own last place too.
+	p.Do("goto " + a.referee.Eval("getclientnum"))
 	a.referee.Do("spectator 0 " + cn)
 	p.Until("! (isspectator " + cn + ")")
 	a.referee.Do("setteam " + cn + " good")
 	p.Until("|| (! (m_teammode (getmode))) (=s (getteam) good)")
-	// In modes with items, a client also shuns the place where it just was.
-	p.Until(fmt.Sprintf("|| (m_noitems (getmode)) (> (getmillis) %d)", p.Int("getmillis")+3000))
 	p.respawn()
 }
 
