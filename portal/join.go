@@ -24,6 +24,7 @@ func (p *Portal) joinPage(r *request) error {
 		Connect: templates.Connect(frame.Host, p.cfg.LobbyPort),
 		Test:    lines.Test(),
 		NewKey:  lines.NewKey("NAME", "CODE"),
+		DropKey: lines.AuthKey("OLDNAME", `""`),
 	}
 	if s.Name == "" {
 		return r.render(templates.Join(frame, s))

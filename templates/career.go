@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
@@ -51,13 +52,11 @@ func careerSummary(c model.CareerView) string {
 	if c.Totals.Matches == 0 {
 		return "No counted matches yet."
 	}
-	var summary string
+	var summary strings.Builder
 	for _, card := range c.Ladders {
-		summary += capital(card.Ladder.Title()) + " " + format.Rating(card.Rating)
-		if card.Rank > 0 {
-			summary += " (#" + format.Count(card.Rank) + ")"
-		}
-		summary += ". "
+		rank := pick(card.Rank > 0, "#"+format.Count(card.Rank), "unranked")
+		fmt.Fprintf(&summary, "%s %s (%s). ", capital(card.Ladder.Title()), format.Rating(card.Rating), rank)
 	}
-	return summary + fmt.Sprintf("%s, %s won, K/D %s.", matchCount(c.Totals.Matches), format.Count(c.Totals.Wins), kd(c.Totals))
+	fmt.Fprintf(&summary, "%s, %s won, K/D %s.", matchCount(c.Totals.Matches), format.Count(c.Totals.Wins), kd(c.Totals))
+	return summary.String()
 }

@@ -45,6 +45,10 @@ func TestJoinPageRegistersTheRealClient(t *testing.T) {
 			if !c.scripts {
 				lines[0] = strings.Replace(lines[0], `""`, `"a long secret that the player typed"`, 1)
 			}
+			// A key made for another name would be offered in place of the new one, unless the page's line removes it.
+			client.AddKey("OLDNAME", "a first thought", "sauerworld")
+			client.Do(strings.TrimPrefix(b.Texts("aside .command code")[0], "/"))
+
 			for i, reply := range slices.Insert(replies, 1, "public log") {
 				client.Skip()
 				client.Do(strings.TrimPrefix(lines[i], "/"))

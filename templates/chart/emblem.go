@@ -30,7 +30,7 @@ func NewEmblem(name string) Emblem {
 		for y := range emblemCells {
 			h := emblemCells
 			if x > 0 {
-				h = height[x-1][y]
+				h = height[x-1][y] //nolint:gosec // x is above 0 here.
 			}
 			if y > 0 {
 				h = min(h, height[x][y-1])

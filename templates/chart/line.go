@@ -69,7 +69,9 @@ func newFrame(points []Point) frame {
 	return frame{start, max(end.Sub(start), time.Second), newAxis(low, high)}
 }
 
-func (f frame) x(t time.Time) Percent { return Percent(100 * t.Sub(f.start).Seconds() / f.span.Seconds()) }
+func (f frame) x(t time.Time) Percent {
+	return Percent(100 * t.Sub(f.start).Seconds() / f.span.Seconds())
+}
 
 // dates labels the ends of the time axis and two places between them.
 func (f frame) dates() []Tick {

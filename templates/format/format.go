@@ -18,7 +18,9 @@ const (
 )
 
 // Integer is any of the types in which counts are kept.
-type Integer interface{ ~int | ~int16 | ~int32 | ~int64 }
+type Integer interface {
+	~int | ~int16 | ~int32 | ~int64
+}
 
 // Count writes a whole number with its thousands grouped.
 func Count[N Integer](n N) string {
