@@ -12,7 +12,6 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -137,13 +136,8 @@ func floodUDP(t *testing.T, from string, to netip.AddrPort) {
 func peakMemory(t *testing.T, pid int) int64 {
 	t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	var kib int64
-	if err == nil {
-		_, rest, _ := strings.Cut(string(status), "VmHWM:")
-		_, err = fmt.Sscan(rest, &kib)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return kib << 10
+	return int64(numberAfter(t, string(status), "VmHWM:")) << 10
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"net/http"
 	"net/netip"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -25,14 +26,14 @@ func (f footprint) String() string {
 	return fmt.Sprintf("%.0f goroutines, %.0f files, %.1f MiB of heap, %.1f MiB resident", f.goroutines, f.files, f.heapMiB, f.residentMiB)
 }
 
-// measureFootprint takes the least heap that several collections leave, since
-// pooled buffers and requests in flight outlive any one.
+// measureFootprint measures a node at rest. Pooled buffers outlive one
+// collection, so it takes the least heap that several leave.
 func measureFootprint(t *testing.T, node *testenv.Node) footprint {
 	t.Helper()
 	heap := math.Inf(1)
-	for range 10 {
-		testenv.Get(t, "http://"+node.MetricsAddr+"/debug/pprof/heap?gc=1")
-		heap = min(heap, metric(t, node, "go_memstats_heap_alloc_bytes"))
+	for range 4 {
+		_, profile := testenv.Get(t, "http://"+node.MetricsAddr+"/debug/pprof/heap?gc=1&debug=1")
+		heap = min(heap, numberAfter(t, profile, "# HeapAlloc = "))
 	}
 	return footprint{
 		goroutines:  metric(t, node, "go_goroutines"),
@@ -43,18 +44,23 @@ func measureFootprint(t *testing.T, node *testenv.Node) footprint {
 }
 
 // TestMixedLoadStaysFlat makes and drops links, logins, lobby visits and page
-// views by the thousand, so that a leak of one goroutine or of a kilobyte in
-// each would show between the second minute and the tenth.
+// views by the thousand, so that a leak of one goroutine or of a few hundred
+// bytes in each would show between the second minute and the tenth.
 func TestMixedLoadStaysFlat(t *testing.T) {
 	testenv.Long(t)
 	players := newRoster()
 	node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, testenv.SQLite(t))})
 	tr, reporters := newTraffic(t, players, 400*time.Millisecond), newReporters(t, node, 8)
 
-	var requests atomic.Int64
+	var (
+		requests atomic.Int64
+		rest     sync.RWMutex // held to stop the load
+	)
 	keepDoing := func(what string, pause time.Duration, do func(ctx context.Context, turn int) error) {
 		turn := 0
 		repeatEvery(t, pause, func(ctx context.Context) {
+			rest.RLock()
+			defer rest.RUnlock()
 			turn++
 			requests.Add(1)
 			if err := do(ctx, turn); err != nil && ctx.Err() == nil {
@@ -96,13 +102,16 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 			time.Sleep(10 * time.Second)
 			stop()
 		}
+		rest.Lock()
 		last = measureFootprint(t, node)
+		rest.Unlock()
 		t.Logf("minute %2d: %6d requests, %5d matches, %v", minute, requests.Load(), tr.ackedCount(), last)
 		if minute == 2 {
 			warm = last
 		}
 	}
 
+	// The heap includes the league's index of matches, which gains a third of a MiB here.
 	// Resident memory includes SQLite's page caches, which fill up to a fixed size.
 	if last.goroutines > warm.goroutines+20 || last.files > warm.files+20 ||
 		last.heapMiB > warm.heapMiB+1 || last.residentMiB > warm.residentMiB+20 {

@@ -313,12 +313,18 @@ func dialerAt(ip string) *net.Dialer {
 }
 
 // metric reads one of node's metrics that has no labels.
-func metric(t *testing.T, node *testenv.Node, name string) (value float64) {
+func metric(t *testing.T, node *testenv.Node, name string) float64 {
 	t.Helper()
 	_, text := testenv.Get(t, "http://"+node.MetricsAddr+"/metrics")
-	_, rest, _ := strings.Cut(text, "\n"+name+" ")
+	return numberAfter(t, text, "\n"+name+" ")
+}
+
+// numberAfter reads the number that follows label in text.
+func numberAfter(t *testing.T, text, label string) (value float64) {
+	t.Helper()
+	_, rest, _ := strings.Cut(text, label)
 	if _, err := fmt.Sscan(rest, &value); err != nil {
-		t.Fatalf("metric %s: %v", name, err)
+		t.Fatalf("no number after %q: %v", label, err)
 	}
 	return value
 }
