@@ -27,7 +27,7 @@ func TestJoinFollowsTheSettings(t *testing.T) {
 		lacks("makeacc", "rndstr", "addauthkey")
 
 	prepared, _ := serveWorld(t)
-	if page := prepared.page("/join").reads("First, get a name", "makeacc").lacks("/authkey"); !slices.Contains(page.attrs("method"), "post") {
+	if page := prepared.page("/join").reads("First, get a name", "makeacc").lacks("data-key", "genauthkey"); !slices.Contains(page.attrs("method"), "post") {
 		t.Error("the claim code would travel in the address")
 	}
 	prepared.signUp("pix", "3F9A02BC77D1E0A45B68").is(http.StatusOK).hasHeader("Cache-Control", "no-store").
@@ -45,7 +45,7 @@ func TestJoinPutsNothingUncheckedInALine(t *testing.T) {
 		{"PIX", "", "The name pix is taken"},
 		{"miu", "; quit", "A code is 5 groups"},
 	} {
-		s.signUp(c[0], c[1]).is(http.StatusBadRequest).reads(c[2]).lacks("/authkey", "/servcmd register")
+		s.signUp(c[0], c[1]).is(http.StatusBadRequest).reads(c[2]).lacks("data-key", "genauthkey", "/servcmd register")
 	}
 	s.get("/join", "Host", "x;quit").is(http.StatusOK).reads("/connect 127.0.0.1 28785").lacks("quit")
 	s.get("/join", "Host", "sw.example.org:8080").reads("/connect sw.example.org 28785")
