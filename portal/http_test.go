@@ -88,9 +88,9 @@ func TestPagesAreLightAndSelfContained(t *testing.T) {
 func untrusted(t *testing.T, adjust func(*Config)) (*site, *atomic.Int64) {
 	t.Helper()
 	var seconds atomic.Int64
-	return serve(t, storetest.SQLite(t), adjust, func(c *Config) {
+	return serve(t, storetest.SQLite(t), func(c *Config) {
 		c.Trust, c.League.Now = nil, func() time.Time { return time.Unix(1e9+seconds.Load(), 0) }
-	}), &seconds
+	}, adjust), &seconds
 }
 
 func (s *site) useUpBurst(headers ...string) {
@@ -202,4 +202,11 @@ func TestPanicCostsOneRequest(t *testing.T) {
 	if s.page("/"); s.Stats().Faults != 1 {
 		t.Errorf("got %+v", s.Stats())
 	}
+}
+
+func TestUnnamedLocalProxyLendsNoExemption(t *testing.T) {
+	s, _ := untrusted(t, func(c *Config) { c.Trust = loopback })
+	s.useUpBurst("X-Forwarded-For", "192.0.2.1")
+	s.get("/", "X-Forwarded-For", "192.0.2.1").is(http.StatusTooManyRequests)
+	s.page("/")
 }

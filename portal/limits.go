@@ -54,10 +54,11 @@ func (p *Portal) throttle(c *fiber.Ctx) error {
 
 // clientAddr returns who is asking. Each proxy appends its own peer to
 // X-Forwarded-For, so the client is the last address that is not a proxy's;
-// whatever stands before that is the client's own claim.
+// whatever stands before that is the client's own claim. A trusted peer is believed too, or a
+// proxy on this machine that nobody has named would lend its exemption to every visitor.
 func (p *Portal) clientAddr(c *fiber.Ctx) netip.Addr {
 	addr := ipOf(c.Context().RemoteAddr().String())
-	if !p.cfg.Proxies.Contains(addr) {
+	if !p.cfg.Proxies.Contains(addr) && !p.cfg.Trust.Contains(addr) {
 		return addr
 	}
 	var hops []string
