@@ -94,15 +94,20 @@ func (r *reading) offerLadder(ranking *ranking, ladder model.Ladder, unranked bo
 	t, now := &r.boards.ladders[ladder], float64(r.now.Unix())
 	ratings := t.column(ratingColumn)
 	for row, until := range t.column(rankedUntilColumn) {
-		if id := int64(t.ids[row]); (until <= now) == unranked && (ladder == model.ClanLadder || !r.isHidden(id)) {
+		if id := int64(t.ids[row]); (until <= now) == unranked && r.onLadder(ladder, id) {
 			ranking.offer(id, ratings[row])
 		}
 	}
 }
 
+// onLadder keeps banned players off the ladders. A clan's id is no account's.
+func (m *mirror) onLadder(ladder model.Ladder, id int64) bool {
+	return ladder == model.ClanLadder || !m.isHidden(id)
+}
+
 // position returns a rating on a ladder, or NaN for someone who is not on it, and whether it has a rank.
 func (r *reading) position(ladder model.Ladder, id int64) (value float64, ranked bool) {
-	if ladder != model.ClanLadder && r.isHidden(id) {
+	if !r.onLadder(ladder, id) {
 		return math.NaN(), false
 	}
 	t := &r.boards.ladders[ladder]
@@ -113,11 +118,18 @@ func (r *reading) position(ladder model.Ladder, id int64) (value float64, ranked
 func (r *reading) rankedStanding(card *model.Card, ladder model.Ladder, id int64) model.StandingView {
 	view := r.standing(card, ladder)
 	value, ranked := r.position(ladder, id)
-	count := top(0)
-	count.after.value = value
-	r.offerLadder(count, ladder, false)
-	if view.Ranked = count.total; ranked {
-		view.Rank = count.above + 1
+	t, now := &r.boards.ladders[ladder], float64(r.now.Unix())
+	ratings, above := t.column(ratingColumn), 0
+	for row, until := range t.column(rankedUntilColumn) {
+		if until > now && r.onLadder(ladder, int64(t.ids[row])) {
+			view.Ranked++
+			if ratings[row] > value {
+				above++
+			}
+		}
+	}
+	if ranked {
+		view.Rank = above + 1
 	}
 	return view
 }

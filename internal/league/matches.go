@@ -78,7 +78,11 @@ func (r *reading) filter(ctx context.Context, query model.MatchQuery) (f filter,
 			// A clan has a result only where it was one of the sides.
 			appearances = slices.DeleteFunc(appearances, func(a model.Appearance) bool { return a.Result == model.NoResult })
 		}
-		f.within = append(f.within, collect(appearances, func(a model.Appearance) int32 { return a.MatchID }))
+		ids := make([]int32, len(appearances))
+		for i, a := range appearances {
+			ids[i] = a.MatchID
+		}
+		f.within = append(f.within, ids)
 	}
 	return f, checkMode(query.Mode)
 }

@@ -77,7 +77,11 @@ func (c *codec) flag(b *bool) {
 	}
 }
 
-func list[T any](c *codec, items *[]T, item func(*codec, *T)) {
+// unzigzag reads a varint of one byte.
+func unzigzag(b byte) int8 { return int8(b>>1) ^ -int8(b&1) }
+
+// length moves the length of a list, whose items must follow.
+func length[T any](c *codec, items *[]T) {
 	n := len(*items)
 	if integer(c, &n); c.reading {
 		if c.damaged || n < 0 || n > len(c.bytes) {
@@ -85,7 +89,11 @@ func list[T any](c *codec, items *[]T, item func(*codec, *T)) {
 		}
 		*items = slices.Grow((*items)[:0], n)[:n]
 	}
-	for i := range n {
+}
+
+func list[T any](c *codec, items *[]T, item func(*codec, *T)) {
+	length(c, items)
+	for i := range *items {
 		item(c, &(*items)[i])
 	}
 }

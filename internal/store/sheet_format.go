@@ -77,13 +77,21 @@ func (c *codec) career(s *model.Career) {
 }
 
 func (c *codec) appearances(items *[]model.Appearance) {
-	var last model.Appearance
-	list(c, items, func(c *codec, a *model.Appearance) {
-		step(c, &a.MatchID, last.MatchID)
-		integer(c, &a.Team)
-		integer(c, &a.Result)
-		last = *a
-	})
+	length(c, items)
+	var last int32
+	for i := range *items {
+		a := &(*items)[i]
+		// A long career has tens of thousands, nearly all of three one-byte numbers.
+		if b := c.bytes; c.reading && len(b) >= 3 && b[0]|b[1]|b[2] < 0x80 {
+			a.MatchID, a.Team, a.Result = last+int32(unzigzag(b[0])), int16(unzigzag(b[1])), model.Result(unzigzag(b[2]))
+			c.bytes = b[3:]
+		} else {
+			step(c, &a.MatchID, last)
+			integer(c, &a.Team)
+			integer(c, &a.Result)
+		}
+		last = a.MatchID
+	}
 }
 
 func (c *codec) chart(s *model.Chart) {

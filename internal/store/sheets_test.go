@@ -29,9 +29,9 @@ func scribble(t *testing.T, v reflect.Value, random *rand.Rand) {
 	case v.Kind() == reflect.Bool:
 		v.SetBool(true)
 	case v.CanInt():
-		v.SetInt(int64(random.Uint64()) | 1)
+		v.SetInt(int64(random.Uint64())>>(random.IntN(2)*60) | 1) // large, or of one byte
 	case v.CanUint():
-		v.SetUint(random.Uint64() | 1)
+		v.SetUint(random.Uint64()>>(random.IntN(2)*60) | 1)
 	case v.CanFloat():
 		v.SetFloat(random.NormFloat64())
 	default:
