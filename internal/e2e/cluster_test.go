@@ -37,6 +37,11 @@ func TestCluster(t *testing.T) {
 		t.Errorf("%d reports were refused by a healthy cluster", refused)
 	}
 
+	// Node b's member is cut off from the others, but still takes connections.
+	stopA()
+	members[1].CutOff(func() { tr.awaitAcks(50) })
+	stopA = tr.start(onA...)
+
 	// Node a loses its database, and must move to the third member while b is gone too.
 	members[0].Kill()
 	b.Kill()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
@@ -21,6 +22,8 @@ const (
 	// mysqlSilence ends a statement on a server that has stopped answering.
 	mysqlSilence     = 30 * time.Second
 	mysqlConnections = 16
+	// clusterConnectionLife is how soon a member that has been cut off is left for the next.
+	clusterConnectionLife = 5 * time.Second
 )
 
 // errMySQLURL does not quote the URL, since a mistyped one can have its password anywhere.
@@ -28,20 +31,25 @@ var errMySQLURL = errors.New("--db must be a SQLite path or mysql://USER:PASSWOR
 	"with any of / ? # % in the password percent-encoded, and no options but tls and fallback=HOST:PORT")
 
 func openMySQL(ctx context.Context, location string) (engine, error) {
-	config, err := parseMySQL(location)
+	configs, err := parseMySQL(location)
 	if err != nil {
 		return engine{}, err
 	}
-	connector, err := mysql.NewConnector(config)
-	if err != nil {
-		return engine{}, errMySQLURL
+	members := make(cluster, len(configs))
+	for i, config := range configs {
+		if members[i], err = mysql.NewConnector(config); err != nil {
+			return engine{}, errMySQLURL
+		}
 	}
-	pool := sql.OpenDB(connector)
+	pool := sql.OpenDB(members)
 	pool.SetMaxOpenConns(mysqlConnections)
 	pool.SetMaxIdleConns(mysqlConnections)
 	pool.SetConnMaxLifetime(5 * time.Minute)
+	if len(members) > 1 {
+		pool.SetConnMaxLifetime(clusterConnectionLife)
+	}
 	if err := pool.PingContext(ctx); err != nil {
-		err = fmt.Errorf("cannot use MySQL at %s (%w): check that it runs, and the user, password and database in --db", config.Addr, err)
+		err = fmt.Errorf("cannot use MySQL at %s (%w): check that it runs, and the user, password and database in --db", configs[0].Addr, err)
 		return engine{}, errors.Join(err, pool.Close())
 	}
 	return engine{
@@ -50,7 +58,8 @@ func openMySQL(ctx context.Context, location string) (engine, error) {
 	}, nil
 }
 
-func parseMySQL(location string) (*mysql.Config, error) {
+// parseMySQL returns the settings for the URL's host, and then for each fallback.
+func parseMySQL(location string) ([]*mysql.Config, error) {
 	u, err := url.Parse(location)
 	if err != nil || u.Scheme != "mysql" || u.Hostname() == "" || u.User == nil || u.Fragment != "" {
 		return nil, errMySQLURL
@@ -69,40 +78,62 @@ func parseMySQL(location string) (*mysql.Config, error) {
 			return nil, errMySQLURL
 		}
 	}
-	// A fallback is first dialled on the day that it is needed, which is too late to learn of a typo.
-	for _, node := range options["fallback"] {
-		if _, port, err := net.SplitHostPort(node); err != nil || port == "" {
-			return nil, errMySQLURL
-		}
-	}
 	c.TLSConfig = options.Get("tls")
-	c.DialFunc = dialFirst(append([]string{c.Addr}, options["fallback"]...))
+	c.Timeout = mysqlDialTimeout
 	c.ReadTimeout, c.WriteTimeout = mysqlSilence, mysqlSilence
 	c.InterpolateParams = true // one round trip a statement, not three
 	c.ClientFoundRows = true   // count the rows that an UPDATE matches, as SQLite does
 	c.Logger = &mysql.NopLogger{}
-	return c, nil
+
+	configs := []*mysql.Config{c}
+	for _, addr := range options["fallback"] {
+		// A fallback is first dialled on the day that it is needed, which is too late to learn of a typo.
+		if _, port, err := net.SplitHostPort(addr); err != nil || port == "" {
+			return nil, errMySQLURL
+		}
+		fallback := c.Clone()
+		fallback.Addr = addr
+		configs = append(configs, fallback)
+	}
+	return configs, nil
 }
 
-// dialFirst connects to the first node of a cluster that answers.
-func dialFirst(nodes []string) func(context.Context, string, string) (net.Conn, error) {
-	return func(ctx context.Context, network, _ string) (conn net.Conn, err error) {
-		dialer := net.Dialer{Timeout: mysqlDialTimeout}
-		for _, node := range nodes {
-			if conn, err = dialer.DialContext(ctx, network, node); err == nil {
-				break
-			}
+// cluster connects to the first of its members that is fit to serve.
+type cluster []driver.Connector
+
+func (c cluster) Driver() driver.Driver { return c[0].Driver() }
+
+func (c cluster) Connect(ctx context.Context) (driver.Conn, error) {
+	for _, member := range c[:len(c)-1] {
+		conn, err := member.Connect(ctx)
+		if err != nil {
+			continue
 		}
-		return conn, err
+		// A member that is cut off from the others takes connections, but refuses to read a table.
+		// Any other error is from a database that has no tables yet.
+		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, "SELECT 1 FROM revision", nil); mysqlCode(err) != memberNotReady {
+			return conn, nil
+		}
+		_ = conn.Close() // It is being given up on.
 	}
+	return c[len(c)-1].Connect(ctx)
+}
+
+// Numbers of MySQL's errors.
+const (
+	memberNotReady = 1047 // a Galera member that is joining or cut off
+	lockTimeout    = 1205
+	deadlock       = 1213 // also a lost Galera certification
+)
+
+func mysqlCode(err error) uint16 {
+	if e, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return e.Number
+	}
+	return 0
 }
 
 func mysqlAborted(err error) bool {
-	const (
-		nodeNotReady = 1047 // a Galera node that is joining or cut off
-		lockTimeout  = 1205
-		deadlock     = 1213 // also a lost Galera certification
-	)
-	e, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && (e.Number == nodeNotReady || e.Number == lockTimeout || e.Number == deadlock)
+	code := mysqlCode(err)
+	return code == memberNotReady || code == lockTimeout || code == deadlock
 }

@@ -111,7 +111,7 @@ func (m *MariaDB) install() {
 	m.tb.Helper()
 	setup := filepath.Join(m.dir, "setup.sql")
 	statements := "FLUSH PRIVILEGES;\nCREATE DATABASE sauerworld;\n" +
-		"GRANT ALL ON sauerworld.* TO sauerworld@'127.0.0.1' IDENTIFIED BY '" + m.password + "';\n"
+		"GRANT ALL ON *.* TO sauerworld@'127.0.0.1' IDENTIFIED BY '" + m.password + "';\n"
 	if err := os.WriteFile(setup, []byte(statements), 0o644); err != nil {
 		m.tb.Fatal(err)
 	}
@@ -131,6 +131,27 @@ func (m *MariaDB) Restart() {
 func (m *MariaDB) start(more ...string) {
 	m.tb.Helper()
 	m.Process = Start(m.tb, m.command("mariadbd", slices.Concat(m.args, more)...))
+	m.awaitQueries()
+}
+
+// CutOff parts a Galera member from the others while during runs, and returns when it is in step again.
+func (m *MariaDB) CutOff(during func()) {
+	m.tb.Helper()
+	db := OpenMySQL(m.tb, m.URL)
+	db.SetMaxOpenConns(1) // A member that is cut off may refuse new ones.
+	isolate := func(value string) {
+		if _, err := db.ExecContext(m.tb.Context(), "SET GLOBAL wsrep_provider_options = 'gmcast.isolate="+value+"'"); err != nil {
+			m.tb.Fatal(err)
+		}
+	}
+	isolate("1")
+	during()
+	isolate("0")
+	m.awaitQueries()
+}
+
+func (m *MariaDB) awaitQueries() {
+	m.tb.Helper()
 	db := OpenMySQL(m.tb, m.URL)
 	Eventually(m.tb, "mariadbd to take queries", func() bool {
 		if !m.Running() {
