@@ -133,11 +133,11 @@ func floodUDP(t *testing.T, from string, to netip.AddrPort) {
 }
 
 // peakMemory returns the most that a process has had resident, in bytes.
-func peakMemory(t *testing.T, pid int) int64 {
-	t.Helper()
+func peakMemory(tb testing.TB, pid int) int64 {
+	tb.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	return int64(numberAfter(t, string(status), "VmHWM:")) << 10
+	return int64(numberAfter(tb, string(status), "VmHWM:")) << 10
 }

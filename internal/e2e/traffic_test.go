@@ -320,11 +320,11 @@ func metric(t *testing.T, node *testenv.Node, name string) float64 {
 }
 
 // numberAfter reads the number that follows label in text.
-func numberAfter(t *testing.T, text, label string) (value float64) {
-	t.Helper()
+func numberAfter(tb testing.TB, text, label string) (value float64) {
+	tb.Helper()
 	_, rest, _ := strings.Cut(text, label)
 	if _, err := fmt.Sscan(rest, &value); err != nil {
-		t.Fatalf("no number after %q: %v", label, err)
+		tb.Fatalf("no number after %q: %v", label, err)
 	}
 	return value
 }

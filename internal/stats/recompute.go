@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	stepPause = 5 * time.Millisecond
 	// lease is how long a recomputation may show no life before another process takes over.
 	lease = 10 * time.Second
+
+	recomputeGCPercent = 25
 )
 
 // errOvertaken ends a recomputation that another process has, or that a newer change has outdated.
@@ -86,6 +89,9 @@ func (r *recomputation) run(ctx context.Context) error {
 	if err := r.clear(ctx, r.shelf); err != nil {
 		return err
 	}
+	// The ledger grows with the history, and the collector would let the heap grow to twice that.
+	// Its notes hold no pointers, so collecting more often costs little.
+	defer debug.SetGCPercent(debug.SetGCPercent(recomputeGCPercent))
 	l := newLedger()
 	if err := r.enterHistory(ctx, l); err != nil {
 		return err
