@@ -73,6 +73,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Writers(stdout, stderr),
 		kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Help(printHelp),
 		kong.BindFor(ctx),
 		kong.TypeMapper(prefixType, kong.MapperFunc(decodePrefix)),
 	).Parse(args)
@@ -88,6 +89,20 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitFailure
 	}
 	return exitOK
+}
+
+// printHelp follows the list of commands with the help of serve, whose flags
+// work with no command named.
+func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, parsed); err != nil || parsed.Selected() != nil {
+		return err
+	}
+	serve, err := kong.Trace(parsed.Kong, []string{"serve"})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(parsed.Stdout)
+	return kong.DefaultHelpPrinter(options, serve)
 }
 
 func (c *cli) logger(w io.Writer) *slog.Logger {

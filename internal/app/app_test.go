@@ -49,6 +49,7 @@ func TestHelpAndVersionOpenNothing(t *testing.T) {
 	for args, want := range map[string]string{
 		"--version": "sauerworld " + version() + " (go",
 		"--help":    "Commands:",
+		"-h":        "--master-addr",
 		"serve --db mysql://user:hunter2@127.0.0.1:1/name --help": "$SAUERWORLD_MASTER_ADDR",
 	} {
 		status, stdout, stderr := runBriefly(t, strings.Fields(args)...)
