@@ -99,6 +99,9 @@ func logWalks(f model.LogFilter) []logWalk {
 	case f.AccountID != 0:
 		asActor, asTarget := like, like
 		asActor.ActorID, asTarget.TargetID = f.AccountID, f.AccountID
+		if f.Kind != "" {
+			return []logWalk{{"log_actor_kind", asActor}, {"log_target_kind", asTarget}}
+		}
 		return []logWalk{{"log_actor", asActor}, {"log_target", asTarget}}
 	case f.ClanID != 0:
 		return []logWalk{{"log_clan", like}}

@@ -51,6 +51,9 @@ func migrateAccounts(d dialect) []string {
 			indexes: []index{
 				{name: "log_actor", columns: "actor_id, id, clan_id, kind"},
 				{name: "log_target", columns: "target_id, id, clan_id, kind"},
+				// Years of one player's chat would otherwise be walked to find their few other entries.
+				{name: "log_actor_kind", columns: "actor_id, kind, id, clan_id"},
+				{name: "log_target_kind", columns: "target_id, kind, id, clan_id"},
 				{name: "log_clan", columns: "clan_id, id, kind"},
 				{name: "log_kind", columns: "kind, id"},
 			},
