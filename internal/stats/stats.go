@@ -60,7 +60,7 @@ func (s *Service) keepSettled(ctx context.Context) {
 	var reported time.Time
 	for pause(ctx, staleCheck) == nil {
 		err := s.Settle(ctx, func(done, total int64) {
-			if time.Since(reported) > 5*time.Second || done == total && time.Since(reported) > staleCheck {
+			if time.Since(reported) > 5*time.Second {
 				s.log.InfoContext(ctx, "recomputing totals and ratings", "matches_done", done, "matches", total)
 				reported = time.Now()
 			}
