@@ -77,7 +77,7 @@ func command(tb testing.TB, argv []string) *exec.Cmd {
 	cmd := exec.CommandContext(context.WithoutCancel(tb.Context()), argv[0], argv[1:]...)
 	cmd.Dir = tb.TempDir()
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SAUERWORLD_") })
-	cmd.Env = append(cmd.Env, "SAUERWORLD_GAUTH_MASTER="+FreeAddr(tb))
+	cmd.Env = append(cmd.Env, "SAUERWORLD_GAUTH_MASTER="+FreeAddr(tb), "TMPDIR="+tb.TempDir()) // a killed demo cannot clean up
 	return cmd
 }
 
