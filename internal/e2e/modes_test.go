@@ -93,6 +93,9 @@ func playForObjective(v *venue, mode model.Mode, pix, miu *player) {
 		fill()
 		pix.runFlags()
 	case "capture":
+		// Without flags, pix could not be told from the guest once the bot has fragged that too.
+		pix.suicide()
+		pix.respawn()
 		fill()
 		walkToBase(pix)
 	case "hold":
