@@ -54,21 +54,22 @@ func migrateTo(ctx context.Context, e engine, schema int) error {
 
 	// Another process may be running the same steps.
 	for giveUp := time.Now().Add(writePatience); ; time.Sleep(maxRetryPause) {
-		if err = upgrade(ctx, e.writer, provider); err == nil || !e.aborted(err) || time.Now().After(giveUp) {
+		if err = upgrade(ctx, e, provider); err == nil || !e.aborted(err) || time.Now().After(giveUp) {
 			return err
 		}
 	}
 }
 
-func upgrade(ctx context.Context, db *sql.DB, provider *goose.Provider) error {
+func upgrade(ctx context.Context, e engine, provider *goose.Provider) error {
 	stored, known, err := provider.GetVersions(ctx)
 	if err != nil {
 		// MySQL commits goose's table before its first row, and goose refuses a table without one.
 		// Another node is between the two, or was killed there.
-		const firstRow = "INSERT INTO goose_db_version (version_id, is_applied) SELECT 0, 1 FROM (SELECT 1) one " +
-			"WHERE NOT EXISTS (SELECT 1 FROM goose_db_version)"
-		if _, failure := db.ExecContext(ctx, firstRow); failure == nil {
+		firstRow := e.dialect.insertOnce() + "goose_db_version (id, version_id, is_applied) VALUES (1, 0, 1)"
+		if _, failure := e.writer.ExecContext(ctx, firstRow); failure == nil {
 			stored, known, err = provider.GetVersions(ctx)
+		} else if e.aborted(failure) {
+			return failure
 		}
 	}
 	switch {

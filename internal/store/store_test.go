@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
@@ -126,11 +128,25 @@ func TestNewerDatabaseIsRefused(t *testing.T) {
 func TestStartKilledBeforeItsFirstVersionIsResumed(t *testing.T) {
 	location := testenv.MySQL(t)
 	storetest.Open(t, location)
-	if _, err := testenv.OpenMySQL(t, location).ExecContext(t.Context(), "DELETE FROM goose_db_version"); err != nil {
-		t.Fatal(err)
-	}
-	if err := storetest.Open(t, location).Ping(t.Context()); err != nil {
-		t.Error(err)
+	db := testenv.OpenMySQL(t, location)
+	// Nodes that repair this at once get in each other's way only now and then, so it takes a few rounds.
+	for range 20 {
+		if _, err := db.ExecContext(t.Context(), "TRUNCATE goose_db_version"); err != nil {
+			t.Fatal(err)
+		}
+		var nodes errgroup.Group
+		for range 8 {
+			nodes.Go(func() error {
+				st, err := store.Open(t.Context(), location)
+				if err != nil {
+					return err
+				}
+				return st.Close()
+			})
+		}
+		if err := nodes.Wait(); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
