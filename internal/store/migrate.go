@@ -62,10 +62,10 @@ func migrateTo(ctx context.Context, e engine, schema int) error {
 
 func upgrade(ctx context.Context, e engine, provider *goose.Provider) error {
 	stored, known, err := provider.GetVersions(ctx)
-	if err != nil {
+	if err != nil && e.dialect == dialectMySQL {
 		// MySQL commits goose's table before its first row, and goose refuses a table without one.
 		// Another node is between the two, or was killed there.
-		firstRow := e.dialect.insertOnce() + "goose_db_version (id, version_id, is_applied) VALUES (1, 0, 1)"
+		const firstRow = "INSERT IGNORE INTO goose_db_version (id, version_id, is_applied) VALUES (1, 0, 1)"
 		if _, failure := e.writer.ExecContext(ctx, firstRow); failure == nil {
 			stored, known, err = provider.GetVersions(ctx)
 		} else if e.aborted(failure) {
