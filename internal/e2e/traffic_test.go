@@ -181,6 +181,8 @@ func (tr *traffic) report(ctx context.Context, rep *reporter) error {
 		tr.acked[rep.pending.number], rep.pending = *rep.pending, nil
 	case errors.Is(err, client.ErrRefused):
 		tr.refused.Add(1)
+	default:
+		clear(rep.logins) // The link may have been lost, and its logins with it.
 	}
 	return err
 }

@@ -20,6 +20,7 @@ const (
 
 var (
 	errBusy    = model.Errorf(model.Unavailable, "the database is not taking reports, try again shortly")
+	errUnsure  = model.Errorf(model.Unavailable, "the database stopped answering, and may or may not have stored this")
 	errStopped = model.Errorf(model.Unavailable, "the master is shutting down")
 )
 
@@ -27,7 +28,7 @@ var (
 type request struct {
 	match *model.Match
 	// decided is set by whichever comes first: the transaction that takes the match, or the
-	// caller who gives up on it. So a caller is never told of a failure while a commit is open.
+	// caller who gives up on it. So a caller is told that nothing was stored only if that is so.
 	decided atomic.Bool
 	// done is closed once id and err are set.
 	done chan struct{}
@@ -37,7 +38,7 @@ type request struct {
 
 // Record stores a report, and returns its match's id once that is durable. A report that was
 // stored in the last five minutes is not stored again, and gets the same id. ctx bounds the wait
-// for a transaction, but not for the outcome of one that has begun.
+// for a transaction, and one that has begun is given ten seconds more.
 func (s *Service) Record(ctx context.Context, report model.Report) (matchID int64, err error) {
 	m, err := prepare(report, time.Now())
 	if err != nil {
@@ -76,7 +77,12 @@ func (s *Service) submit(ctx context.Context, m *model.Match) (int64, error) {
 		if r.decided.CompareAndSwap(false, true) {
 			return 0, refusal
 		}
-		<-r.done
+		// No context interrupts a COMMIT that has been sent.
+		select {
+		case <-r.done:
+		case <-time.After(commitTimeout):
+			return 0, errUnsure
+		}
 	}
 	return r.id, r.err
 }
