@@ -13,8 +13,6 @@ import (
 const (
 	// accountBatch is the rows in one INSERT of accounts or log entries.
 	accountBatch = 50
-	// idBatch is the ids in one IN list, well within what both databases bind.
-	idBatch = 1000
 )
 
 // accountRow is a row of accounts, with its clan's tag when it is read.
@@ -58,14 +56,15 @@ func (q Queries) AccountByName(ctx context.Context, name string) (model.Account,
 // AccountsByID returns those of the accounts that exist, by id.
 func (q Queries) AccountsByID(ctx context.Context, ids []int64) (map[int64]model.Account, error) {
 	accounts := make(map[int64]model.Account, len(ids))
-	for batch := range slices.Chunk(ids, idBatch) {
-		var rows []accountRow
-		if err := q.accounts(ctx).Where("a.id IN ?", batch).Find(&rows).Error; err != nil {
-			return nil, failed(err)
-		}
-		for _, row := range rows {
-			accounts[row.ID] = row.account()
-		}
+	if len(ids) == 0 {
+		return accounts, nil
+	}
+	var rows []accountRow
+	if err := q.accounts(ctx).Where("a.id" + in(ids)).Find(&rows).Error; err != nil {
+		return nil, failed(err)
+	}
+	for _, row := range rows {
+		accounts[row.ID] = row.account()
 	}
 	return accounts, nil
 }

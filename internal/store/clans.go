@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -43,14 +42,15 @@ func (q Queries) ClanLike(ctx context.Context, tag model.Name) (model.Clan, erro
 // ClansByID returns those of the clans that exist, by id.
 func (q Queries) ClansByID(ctx context.Context, ids []int64) (map[int64]model.Clan, error) {
 	clans := make(map[int64]model.Clan, len(ids))
-	for batch := range slices.Chunk(ids, idBatch) {
-		var rows []clanRow
-		if err := q.clans(ctx).Where("id IN ?", batch).Find(&rows).Error; err != nil {
-			return nil, failed(err)
-		}
-		for _, row := range rows {
-			clans[row.ID] = row.clan()
-		}
+	if len(ids) == 0 {
+		return clans, nil
+	}
+	var rows []clanRow
+	if err := q.clans(ctx).Where("id" + in(ids)).Find(&rows).Error; err != nil {
+		return nil, failed(err)
+	}
+	for _, row := range rows {
+		clans[row.ID] = row.clan()
 	}
 	return clans, nil
 }
