@@ -2,6 +2,7 @@ package portal
 
 import (
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 )
@@ -23,7 +24,7 @@ func (p *Portal) clanPage(r *request) error {
 	q.Clan, q.Ladder = r.name("tag"), model.ClanLadder
 	r.here.Query.Del("ladder")
 	clan := ask(r, p.league.Clan, q.Clan)
-	log := ask(r, p.league.Log, model.LogQuery{Clan: q.Clan, Paging: model.Paging{Limit: clanLogShown}})
+	log := ask(r, p.league.Log, view.LogQuery{Clan: q.Clan, Paging: model.Paging{Limit: clanLogShown}})
 	return r.render(templates.Clan(r.frame(), clan, chart, p.history(r, q), log.Items))
 }
 

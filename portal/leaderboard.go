@@ -2,22 +2,23 @@ package portal
 
 import (
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 )
 
 // boardQuery asks for a ladder if ladder.Ladder is set, and otherwise for totals.
 type boardQuery struct {
-	ladder model.LadderQuery
-	totals model.TotalsQuery
+	ladder view.LadderQuery
+	totals view.TotalsQuery
 }
 
 func (r *request) boardQuery() boardQuery {
 	find, paging := r.text("find"), r.paging()
 	r.sought = find
 	q := boardQuery{
-		ladder: model.LadderQuery{Find: find, Paging: paging, Unranked: oneOf(r, "list", []string{"ranked", "unranked"}, "") == "unranked"},
-		totals: model.TotalsQuery{Find: find, Paging: paging, Mode: r.mode(), Period: r.period()},
+		ladder: view.LadderQuery{Find: find, Paging: paging, Unranked: oneOf(r, "list", []string{"ranked", "unranked"}, "") == "unranked"},
+		totals: view.TotalsQuery{Find: find, Paging: paging, Mode: r.mode(), Period: r.period()},
 	}
 
 	var boards []string

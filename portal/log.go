@@ -2,12 +2,13 @@ package portal
 
 import (
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 )
 
-func (r *request) logQuery() model.LogQuery {
-	return model.LogQuery{Kind: oneOf(r, "kind", model.LogKinds(), ""), Player: r.text("player"), Clan: r.text("clan"), Paging: r.paging()}
+func (r *request) logQuery() view.LogQuery {
+	return view.LogQuery{Kind: oneOf(r, "kind", model.LogKinds(), ""), Player: r.text("player"), Clan: r.text("clan"), Paging: r.paging()}
 }
 
 func (p *Portal) logPage(r *request) error {

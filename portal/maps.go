@@ -1,14 +1,14 @@
 package portal
 
 import (
-	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 )
 
-func (r *request) mapQuery() model.MapQuery {
-	return model.MapQuery{
-		Order: oneOf(r, "sort", model.MapOrders(), model.MapsByMatches), Mode: r.mode(), Period: r.period(), Paging: r.paging(),
+func (r *request) mapQuery() view.MapQuery {
+	return view.MapQuery{
+		Order: oneOf(r, "sort", view.MapOrders(), view.MapsByMatches), Mode: r.mode(), Period: r.period(), Paging: r.paging(),
 	}
 }
 
@@ -23,7 +23,7 @@ func (p *Portal) mapsJSON(r *request) error {
 
 func (p *Portal) mapPage(r *request) error {
 	profile := ask(r, p.league.Map, r.name("name"))
-	return r.render(templates.Map(r.frame(), profile, p.latest(r, model.MatchQuery{Map: profile.Name})))
+	return r.render(templates.Map(r.frame(), profile, p.latest(r, view.MatchQuery{Map: profile.Name})))
 }
 
 func (p *Portal) mapJSON(r *request) error {

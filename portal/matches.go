@@ -2,6 +2,7 @@ package portal
 
 import (
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 )
@@ -9,12 +10,12 @@ import (
 // latestShown is the number of matches on a server's or a map's page.
 const latestShown = 10
 
-func (p *Portal) history(r *request, q model.MatchQuery) templates.History {
+func (p *Portal) history(r *request, q view.MatchQuery) templates.History {
 	return templates.History{Query: q, Page: ask(r, p.league.Matches, q)}
 }
 
 // latest returns the newest few of the matches that q selects, in any mode.
-func (p *Portal) latest(r *request, q model.MatchQuery) []model.MatchView {
+func (p *Portal) latest(r *request, q view.MatchQuery) []view.Match {
 	q.Mode, q.Limit = model.AnyMode, latestShown
 	return ask(r, p.league.Matches, q).Items
 }

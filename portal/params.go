@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
@@ -105,8 +106,8 @@ func (r *request) chartQuery() templates.ChartQuery {
 }
 
 // historyQuery reads the filters that every list of matches takes.
-func (r *request) historyQuery() model.MatchQuery {
-	q := model.MatchQuery{
+func (r *request) historyQuery() view.MatchQuery {
+	q := view.MatchQuery{
 		Mode:     r.mode(),
 		Map:      r.text("map"),
 		ServerID: r.number("server", math.MaxInt32),
@@ -123,7 +124,7 @@ func (r *request) historyQuery() model.MatchQuery {
 }
 
 // profileHistory is historyQuery for a page that has much else to show.
-func (r *request) profileHistory() model.MatchQuery {
+func (r *request) profileHistory() view.MatchQuery {
 	const rows = 15
 	q := r.historyQuery()
 	q.Limit = cmp.Or(q.Limit, rows)
@@ -131,7 +132,7 @@ func (r *request) profileHistory() model.MatchQuery {
 }
 
 // matchQuery adds the filters that say whose matches they are.
-func (r *request) matchQuery() model.MatchQuery {
+func (r *request) matchQuery() view.MatchQuery {
 	q := r.historyQuery()
 	q.Player, q.SecondPlayer, q.Clan = r.text("player"), r.text("player2"), r.text("clan")
 	return q

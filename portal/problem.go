@@ -9,6 +9,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
@@ -74,7 +75,7 @@ func classify(err error) (status int, code model.Code, message string) {
 
 // similar searches for a name, and then for its first half, where a typing error is least likely.
 // The suggestions are a courtesy, so a search that fails has simply found none.
-func (p *Portal) similar(ctx context.Context, name string) model.SearchResults {
+func (p *Portal) similar(ctx context.Context, name string) view.SearchResults {
 	found, err := p.league.Search(ctx, name)
 	if letters := []rune(name); err == nil && templates.FoundNothing(found) && len(letters) > 3 {
 		found, _ = p.league.Search(ctx, string(letters[:max(3, len(letters)/2)]))

@@ -1,7 +1,7 @@
 package portal
 
 import (
-	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 )
@@ -21,7 +21,7 @@ func (p *Portal) serversJSON(r *request) error {
 func (p *Portal) serverPage(r *request) error {
 	id := r.id("server")
 	server := ask(r, p.league.Server, id)
-	return r.render(templates.Server(r.frame(), server, p.latest(r, model.MatchQuery{ServerID: id})))
+	return r.render(templates.Server(r.frame(), server, p.latest(r, view.MatchQuery{ServerID: id})))
 }
 
 func (p *Portal) serverJSON(r *request) error {

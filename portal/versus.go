@@ -3,15 +3,15 @@ package portal
 import (
 	"context"
 
-	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-func (p *Portal) versus(r *request) model.Versus {
+func (p *Portal) versus(r *request) view.Versus {
 	a, b := r.name("name"), r.name("other")
-	return ask(r, func(ctx context.Context, b string) (model.Versus, error) { return p.league.Versus(ctx, a, b) }, b)
+	return ask(r, func(ctx context.Context, b string) (view.Versus, error) { return p.league.Versus(ctx, a, b) }, b)
 }
 
 func (p *Portal) versusPage(r *request) error {

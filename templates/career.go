@@ -6,6 +6,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 )
 
@@ -48,7 +49,7 @@ func streak(n int) string {
 }
 
 // careerSummary describes a player or a clan for link previews.
-func careerSummary(c model.CareerView) string {
+func careerSummary(c view.Career) string {
 	if c.Totals.Matches == 0 {
 		return "No counted matches yet."
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/chart"
 	"github.com/sauerworld/sauerworld/templates/format"
 	"github.com/sauerworld/sauerworld/templates/link"
@@ -20,11 +21,11 @@ type ChartQuery struct {
 const chartAnchor = "#rating"
 
 // ladder returns the ladder asked for, or the most played of the cards.
-func (q ChartQuery) ladder(cards []model.LadderCard) model.Ladder {
+func (q ChartQuery) ladder(cards []view.LadderCard) model.Ladder {
 	if q.Ladder != model.NoLadder {
 		return q.Ladder
 	}
-	var most model.LadderCard
+	var most view.LadderCard
 	for _, card := range cards {
 		if card.Games() > most.Games() {
 			most = card
@@ -34,7 +35,7 @@ func (q ChartQuery) ladder(cards []model.LadderCard) model.Ladder {
 }
 
 // points returns the history on a ladder within the period, without deviations unless banded.
-func (q ChartQuery) points(cards []model.LadderCard, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
+func (q ChartQuery) points(cards []view.LadderCard, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
 	card, _ := cardOf(cards, ladder)
 	from := q.Period.Start(model.DayOf(now)).Time()
 	points := make([]chart.Point, 0, len(card.Points))
@@ -48,20 +49,20 @@ func (q ChartQuery) points(cards []model.LadderCard, ladder model.Ladder, now ti
 	return points
 }
 
-func cardOf(cards []model.LadderCard, ladder model.Ladder) (model.LadderCard, bool) {
+func cardOf(cards []view.LadderCard, ladder model.Ladder) (view.LadderCard, bool) {
 	for _, card := range cards {
 		if card.Ladder == ladder {
 			return card, true
 		}
 	}
-	return model.LadderCard{}, false
+	return view.LadderCard{}, false
 }
 
 func chartChoice(here link.Address, ladder, current model.Ladder) choice {
 	return choice{capital(ladder.Title()), here.With("chart", ladder.String()).String() + chartAnchor, ladder == current}
 }
 
-func chartMenu(here link.Address, cards []model.LadderCard, current model.Ladder) []choice {
+func chartMenu(here link.Address, cards []view.LadderCard, current model.Ladder) []choice {
 	var menu []choice
 	for _, card := range cards {
 		menu = append(menu, chartChoice(here, card.Ladder, current))
@@ -79,7 +80,7 @@ func course(points []chart.Point) string {
 		format.Decimal(first.Value, 0), format.Date(first.At), format.Decimal(last.Value, 0), format.Date(last.At))
 }
 
-func dayColumns(days []model.DayCount) []chart.Column {
+func dayColumns(days []view.DayCount) []chart.Column {
 	columns := make([]chart.Column, len(days))
 	for i, d := range days {
 		columns[i] = chart.Column{Label: d.Day.Time().Format("2 Jan"), Value: d.Matches}

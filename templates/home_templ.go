@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/static"
 	"github.com/sauerworld/sauerworld/templates/format"
 	"github.com/sauerworld/sauerworld/templates/link"
@@ -19,7 +19,7 @@ import (
 const pitch = "One account for Cube 2: Sauerbraten, with ratings, clans and every match you play, from the game you already have."
 
 // Home is the front page.
-func Home(f Frame, h model.Home) templ.Component {
+func Home(f Frame, h view.Home) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -327,7 +327,7 @@ func Home(f Frame, h model.Home) templ.Component {
 	})
 }
 
-func otherServers(h model.Home) string {
+func otherServers(h view.Home) string {
 	var parts []string
 	if busy := h.Busy - len(h.Live); busy > 0 {
 		parts = append(parts, format.Plural(busy, "more busy server", "more busy servers"))
@@ -338,7 +338,7 @@ func otherServers(h model.Home) string {
 	return pick(len(parts) > 0, format.List(parts), "All servers")
 }
 
-func ladderTop(b model.LadderBoard) templ.Component {
+func ladderTop(b view.LadderBoard) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

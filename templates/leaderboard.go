@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
@@ -31,7 +32,7 @@ func metricMenu(here link.Address, current model.Metric) []choice {
 	return menu
 }
 
-func listMenu(b model.LadderBoard) []choice {
+func listMenu(b view.LadderBoard) []choice {
 	return []choice{
 		{"Ranked", ladderLink(b.Ladder).String(), !b.Unranked},
 		{"Provisional and idle", ladderLink(b.Ladder).With("list", "unranked").String(), b.Unranked},
@@ -61,14 +62,14 @@ func metricValue(m model.Metric, t model.Totals, ordering bool) string {
 	}
 }
 
-func rowName(row model.LadderRow) string { return cmp.Or(row.Account.Name, row.Clan.Tag) }
+func rowName(row view.LadderRow) string { return cmp.Or(row.Account.Name, row.Clan.Tag) }
 
 // isFound reports whether name is the one that the name box asked for.
 func isFound(here link.Address, name string) bool {
 	return model.FoldName(here.Get("find")) == model.FoldName(name)
 }
 
-func ladderSummary(b model.LadderBoard) string {
+func ladderSummary(b view.LadderBoard) string {
 	if b.Unranked || len(b.Items) == 0 {
 		return "Glicko-2 ratings on the " + b.Ladder.Title() + " ladder."
 	}
@@ -79,7 +80,7 @@ func ladderSummary(b model.LadderBoard) string {
 	return format.List(leaders) + ", of " + format.Count(b.Total) + " ranked."
 }
 
-func totalsTitle(q model.TotalsQuery) string {
+func totalsTitle(q view.TotalsQuery) string {
 	text := pick(q.By.Ratio(), "Best ", "Most ") + pick(q.By == model.ByKD, "K/D", string(q.By))
 	if q.Mode != model.AnyMode {
 		text += " in " + q.Mode.String()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 )
 
@@ -78,7 +79,7 @@ func liveColumns(b *model.Scoreboard) (columns [2]liveColumn) {
 	return columns
 }
 
-func serverSummary(s model.ServerProfile) string {
+func serverSummary(s view.ServerProfile) string {
 	summary := fmt.Sprintf("%s. %s stored.", capital(s.Server.State().Title()), matchCount(s.Matches))
 	if b := s.Server.Live; b != nil && b.Clients > 0 {
 		summary = fmt.Sprintf("%s playing %s on %s. %s", occupancy(b), b.Mode, cmp.Or(b.Map, "a new map"), summary)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 )
 
@@ -15,9 +16,9 @@ import (
 const maxNamed = 8
 
 // Headline gives a match's result in a few words, for its title and its entry in a feed.
-func Headline(m model.MatchView) string { return outcome(m) + pick(m.Void, " (void)", "") }
+func Headline(m view.Match) string { return outcome(m) + pick(m.Void, " (void)", "") }
 
-func outcome(m model.MatchView) string {
+func outcome(m view.Match) string {
 	switch sides := m.Sides; {
 	case len(sides) == 0:
 		return capital(Setting(m)) + ", " + format.Plural(len(m.Lines), "player", "players")
@@ -32,7 +33,7 @@ func outcome(m model.MatchView) string {
 	}
 }
 
-func twoSidedHeadline(m model.MatchView, a, b model.Side) string {
+func twoSidedHeadline(m view.Match, a, b view.Side) string {
 	if b.Result == model.Win {
 		a, b = b, a
 	}
@@ -48,7 +49,7 @@ func twoSidedHeadline(m model.MatchView, a, b model.Side) string {
 	return fmt.Sprintf("%s against %s, %s", first, second, score)
 }
 
-func scoreInWords(m model.MatchView, side model.Side) string {
+func scoreInWords(m view.Match, side view.Side) string {
 	if m.Mode.Teams() {
 		return "a score of " + format.Count(side.Score)
 	}
@@ -56,7 +57,7 @@ func scoreInWords(m model.MatchView, side model.Side) string {
 }
 
 // lineUp goes before the mode of a game between two teams, as in "4v4 insta ctf".
-func lineUp(m model.MatchView) string {
+func lineUp(m view.Match) string {
 	if !m.Mode.Teams() || len(m.Sides) != 2 {
 		return ""
 	}
@@ -65,10 +66,10 @@ func lineUp(m model.MatchView) string {
 }
 
 // Setting says what was played, and where.
-func Setting(m model.MatchView) string { return m.Mode.String() + " on " + cmp.Or(m.Map, "a new map") }
+func Setting(m view.Match) string { return m.Mode.String() + " on " + cmp.Or(m.Map, "a new map") }
 
 // Summary describes a match in a sentence or three, for link previews and feeds.
-func Summary(m model.MatchView) string {
+func Summary(m view.Match) string {
 	var players []string
 	for _, line := range m.Lines[:min(len(m.Lines), maxNamed)] {
 		player := lineName(line) + " " + format.Count(line.Frags) + "/" + format.Count(line.Deaths)
@@ -84,11 +85,11 @@ func Summary(m model.MatchView) string {
 		capital(Setting(m)), serverOf(m), format.DateTime(m.EndedAt), format.List(players), m.Unrated.Sentence()))
 }
 
-func serverOf(m model.MatchView) string {
+func serverOf(m view.Match) string {
 	return cmp.Or(strings.TrimSpace(cube.StripColours(m.ServerName)), "server "+format.ID(m.ServerID))
 }
 
-func sideName(m model.MatchView, side model.Side) string {
+func sideName(m view.Match, side view.Side) string {
 	switch {
 	case side.ClanTag != "":
 		return side.ClanTag
@@ -99,7 +100,7 @@ func sideName(m model.MatchView, side model.Side) string {
 }
 
 // lineName marks a name that is not an account's, since anyone can take any nickname.
-func lineName(line model.Line) string {
+func lineName(line view.Line) string {
 	if mark := standIn(line); mark != "" {
 		return line.Name + " (" + mark + ")"
 	}
@@ -107,7 +108,7 @@ func lineName(line model.Line) string {
 }
 
 // standIn says what a participant is who has no account, or "" for one who has.
-func standIn(line model.Line) string {
+func standIn(line view.Line) string {
 	switch {
 	case line.Bot:
 		return "bot"
@@ -121,12 +122,12 @@ func standIn(line model.Line) string {
 func gain(f *model.Forecast) int { return int(f.After - f.Before) }
 
 // sideForecast prefers the clans' ratings in a clan match.
-func sideForecast(side model.Side) *model.Forecast { return cmp.Or(side.ClanForecast, side.Forecast) }
+func sideForecast(side view.Side) *model.Forecast { return cmp.Or(side.ClanForecast, side.Forecast) }
 
 // subject is whom a list of matches is about: a player, a clan, or nobody.
 type subject struct{ Player, ClanTag string }
 
-func (s subject) is(line model.Line) bool {
+func (s subject) is(line view.Line) bool {
 	// A guest may play under any account's name.
 	return line.AccountID != 0 && strings.EqualFold(line.Name, s.Player) || s.ClanTag != "" && line.ClanTag == s.ClanTag
 }
@@ -142,7 +143,7 @@ type rowView struct {
 
 // rowSide is one name that stands for a side.
 type rowSide struct {
-	Line    *model.Line // a player, unless ClanTag or Text is set
+	Line    *view.Line // a player, unless ClanTag or Text is set
 	ClanTag string
 	Text    string
 	Others  int
@@ -150,7 +151,7 @@ type rowSide struct {
 	Won     bool
 }
 
-func newRowView(m model.MatchView, who subject) rowView {
+func newRowView(m view.Match, who subject) rowView {
 	row := rowView{Score: format.Dash}
 	if at := slices.IndexFunc(m.Lines, who.is); at >= 0 {
 		row.Result, row.Forecast = m.Lines[at].Result, m.Lines[at].Forecast
@@ -161,7 +162,7 @@ func newRowView(m model.MatchView, who subject) rowView {
 		return row
 	}
 
-	own := max(slices.IndexFunc(m.Sides, func(s model.Side) bool { return slices.ContainsFunc(s.Lines, who.is) }), 0)
+	own := max(slices.IndexFunc(m.Sides, func(s view.Side) bool { return slices.ContainsFunc(s.Lines, who.is) }), 0)
 	left := m.Sides[own]
 	row.Left = newRowSide(left, who)
 	if who.ClanTag != "" {
@@ -182,7 +183,7 @@ func newRowView(m model.MatchView, who subject) rowView {
 	return row
 }
 
-func newRowSide(side model.Side, who subject) rowSide {
+func newRowSide(side view.Side, who subject) rowSide {
 	row := leadOf(side.Lines, who)
 	switch {
 	case side.ClanTag != "":
@@ -195,7 +196,7 @@ func newRowSide(side model.Side, who subject) rowSide {
 }
 
 // leadOf names a group by the subject if it is among them, and otherwise by the best of them.
-func leadOf(lines []model.Line, who subject) rowSide {
+func leadOf(lines []view.Line, who subject) rowSide {
 	if len(lines) == 0 {
 		return rowSide{}
 	}
@@ -203,14 +204,14 @@ func leadOf(lines []model.Line, who subject) rowSide {
 }
 
 // offSides returns those of a team game who ended it on no team.
-func offSides(m model.MatchView) []model.Line {
-	return slices.DeleteFunc(slices.Clone(m.Lines), func(line model.Line) bool {
-		return slices.ContainsFunc(m.Sides, func(s model.Side) bool { return slices.Contains(s.Lines, line) })
+func offSides(m view.Match) []view.Line {
+	return slices.DeleteFunc(slices.Clone(m.Lines), func(line view.Line) bool {
+		return slices.ContainsFunc(m.Sides, func(s view.Side) bool { return slices.Contains(s.Lines, line) })
 	})
 }
 
 // duellists returns the two accounts of a match that had no one else in it.
-func duellists(m model.MatchView) (a, b string, ok bool) {
+func duellists(m view.Match) (a, b string, ok bool) {
 	if m.Mode.Teams() || len(m.Sides) != 2 {
 		return "", "", false
 	}
@@ -218,7 +219,7 @@ func duellists(m model.MatchView) (a, b string, ok bool) {
 	return first.Name, second.Name, first.AccountID != 0 && second.AccountID != 0
 }
 
-func teamkills(lines []model.Line) (sum int) {
+func teamkills(lines []view.Line) (sum int) {
 	for _, line := range lines {
 		sum += line.Teamkills
 	}
@@ -226,6 +227,6 @@ func teamkills(lines []model.Line) (sum int) {
 }
 
 // hasDamage reports whether any of the lines was reported: the scoreboard shows no damage.
-func hasDamage(lines []model.Line) bool {
-	return slices.ContainsFunc(lines, func(line model.Line) bool { return line.AccountID != 0 })
+func hasDamage(lines []view.Line) bool {
+	return slices.ContainsFunc(lines, func(line view.Line) bool { return line.AccountID != 0 })
 }

@@ -13,7 +13,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
@@ -23,7 +23,7 @@ type Problem struct {
 	Message string
 	// Sought is the name that was not found, and Similar what a search for it found.
 	Sought  string
-	Similar model.SearchResults
+	Similar view.SearchResults
 }
 
 func (p Problem) words() (name, advice string) {

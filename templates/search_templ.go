@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
 // Search is what a search found, in groups.
-func Search(f Frame, text string, found model.SearchResults) templ.Component {
+func Search(f Frame, text string, found view.SearchResults) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -126,11 +126,11 @@ func Search(f Frame, text string, found model.SearchResults) templ.Component {
 }
 
 // FoundNothing reports whether there is no hit to show.
-func FoundNothing(r model.SearchResults) bool {
+func FoundNothing(r view.SearchResults) bool {
 	return r.MatchID == 0 && len(r.Players)+len(r.Clans)+len(r.Servers)+len(r.Maps) == 0
 }
 
-func searchHits(found model.SearchResults) templ.Component {
+func searchHits(found view.SearchResults) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

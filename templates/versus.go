@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-func versusSummary(v model.Versus) string {
+func versusSummary(v view.Versus) string {
 	a, b, score := v.A.Account.Name, v.B.Account.Name, v.Duels
 	if score.Losses > score.Wins {
 		a, b, score.Wins, score.Losses = b, a, score.Losses, score.Wins
@@ -26,7 +27,7 @@ func versusSummary(v model.Versus) string {
 // versusLadder returns the ladder asked for, or else the one on which the two
 // have met most, or else the one that both have played most. It is the same
 // whichever of them is named first.
-func versusLadder(v model.Versus, q ChartQuery) model.Ladder {
+func versusLadder(v view.Versus, q ChartQuery) model.Ladder {
 	if q.Ladder != model.NoLadder {
 		return q.Ladder
 	}
@@ -44,7 +45,7 @@ func versusLadder(v model.Versus, q ChartQuery) model.Ladder {
 	return best
 }
 
-func versusMenu(here link.Address, v model.Versus, current model.Ladder) []choice {
+func versusMenu(here link.Address, v view.Versus, current model.Ladder) []choice {
 	var menu []choice
 	for _, l := range v.Ladders {
 		menu = append(menu, chartChoice(here, l.Ladder, current))
@@ -52,7 +53,7 @@ func versusMenu(here link.Address, v model.Versus, current model.Ladder) []choic
 	return menu
 }
 
-func ratingOn(cards []model.LadderCard, ladder model.Ladder) string {
+func ratingOn(cards []view.LadderCard, ladder model.Ladder) string {
 	card, ok := cardOf(cards, ladder)
 	if !ok {
 		return "no rating yet"

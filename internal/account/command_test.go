@@ -12,6 +12,7 @@ import (
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 func TestEveryCommandHasHelpAndUsage(t *testing.T) {
@@ -173,7 +174,7 @@ func TestStats(t *testing.T) {
 	l.cfg.Stats = figuresFunc(func(name string) (Figures, error) {
 		switch name {
 		case "pix":
-			return Figures{Name: name, Totals: model.Totals{Matches: 3, Frags: -2}, Standings: []model.StandingView{{Ladder: model.InstaDuel, Rating: 1612, Rank: 4}}}, nil
+			return Figures{Name: name, Totals: model.Totals{Matches: 3, Frags: -2}, Standings: []view.Standing{{Ladder: model.InstaDuel, Rating: 1612, Rank: 4}}}, nil
 		case "miu":
 			return Figures{Name: name}, nil
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Stats gives the stats command its figures.
@@ -18,7 +19,7 @@ type Stats interface {
 type Figures struct {
 	Name      string
 	Totals    model.Totals
-	Standings []model.StandingView
+	Standings []view.Standing
 }
 
 // NeedsDatabase reports whether [Service.Shell] uses the store for that verb. Help and a mistyped verb should make no database.

@@ -24,7 +24,7 @@ func (l leagueFigures) Figures(ctx context.Context, name string) (account.Figure
 	}
 	figures := account.Figures{Name: profile.Account.Name, Totals: profile.Totals}
 	for _, card := range profile.Ladders {
-		figures.Standings = append(figures.Standings, card.StandingView)
+		figures.Standings = append(figures.Standings, card.Standing)
 	}
 	return figures, nil
 }

@@ -63,7 +63,7 @@ func BenchmarkRecompute(b *testing.B) {
 	timeLeaderboard(b, node)
 	var slowest time.Duration
 	for b.Loop() {
-		err := st.Write(b.Context(), func(tx *store.Tx) error { return tx.MarkStale(b.Context()) })
+		err := st.Write(b.Context(), func(tx *store.Tx) error { return tx.RequestRebuild(b.Context()) })
 		for stale := true; stale && err == nil; time.Sleep(100 * time.Millisecond) {
 			var tally store.Tally
 			tally, err = st.Tally(b.Context())

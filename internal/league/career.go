@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // How much of a long list a page shows.
@@ -15,17 +16,17 @@ const (
 )
 
 // Player returns a player's profile. The name's case does not matter.
-func (l *League) Player(ctx context.Context, name string) (model.Profile, error) {
-	return answer(ctx, l, func(r *reading) (model.Profile, error) { return r.profile(ctx, name) })
+func (l *League) Player(ctx context.Context, name string) (view.Profile, error) {
+	return answer(ctx, l, func(r *reading) (view.Profile, error) { return r.profile(ctx, name) })
 }
 
-func (r *reading) profile(ctx context.Context, name string) (model.Profile, error) {
+func (r *reading) profile(ctx context.Context, name string) (view.Profile, error) {
 	id, err := r.playerID(name)
 	if err != nil {
-		return model.Profile{}, err
+		return view.Profile{}, err
 	}
 	if err := r.load(ctx, model.PlayerCard.Of(id), model.PlayerCareer.Of(id)); err != nil {
-		return model.Profile{}, err
+		return view.Profile{}, err
 	}
 	career := model.SheetAt[*model.Career](r.sheets, model.PlayerCareer.Of(id))
 	ids := []int64{id}
@@ -37,45 +38,45 @@ func (r *reading) profile(ctx context.Context, name string) (model.Profile, erro
 	}
 	accounts, err := r.q.AccountsByID(ctx, ids)
 	if err != nil {
-		return model.Profile{}, err
+		return view.Profile{}, err
 	}
-	view := r.careerView(id, r.playerCard(id), career, func(id int64) string { return accounts[id].Name })
-	return model.Profile{Account: accounts[id], CareerView: view}, nil
+	shown := r.careerView(id, r.playerCard(id), career, func(id int64) string { return accounts[id].Name })
+	return view.Profile{Account: accounts[id], Career: shown}, nil
 }
 
 // careerView shows a player's or clan's sheets. nameOf names its opponents.
-func (r *reading) careerView(id int64, card *model.Card, career *model.Career, nameOf func(int64) string) model.CareerView {
-	view := model.CareerView{
+func (r *reading) careerView(id int64, card *model.Card, career *model.Career, nameOf func(int64) string) view.Career {
+	shown := view.Career{
 		Totals: card.Sum(model.AnyMode, 0), LastPlayed: model.UnixTime(card.LastPlayed),
 		Modes: modeTotals(card), MapCount: len(career.Maps),
 		Form: career.Form, Streak: int(career.Streak), BestStreak: int(career.BestStreak),
 	}
 	for _, ladder := range playedLadders(card) {
-		ladderCard := model.LadderCard{StandingView: r.rankedStanding(card, ladder, id)}
+		ladderCard := view.LadderCard{Standing: r.rankedStanding(card, ladder, id)}
 		if chart := career.Chart(ladder); chart != nil {
 			ladderCard.Peak, ladderCard.Points = chart.Peak(), chart.Points
 		}
-		view.Ladders = append(view.Ladders, ladderCard)
+		shown.Ladders = append(shown.Ladders, ladderCard)
 	}
-	view.Maps = collect(most(career.Maps, mapsShown, tallyMatches), func(t model.Tally) model.MapTotals {
-		return model.MapTotals{Map: r.maps.at(t.ID), Totals: t.Totals}
+	shown.Maps = collect(most(career.Maps, mapsShown, tallyMatches), func(t model.Tally) view.MapTotals {
+		return view.MapTotals{Map: r.maps.at(t.ID), Totals: t.Totals}
 	})
-	view.Rivals = collect(topRivals(career), func(rival model.Rival) model.RivalView {
-		return model.RivalView{Name: nameOf(rival.ID), Record: rival.Record}
+	shown.Rivals = collect(topRivals(career), func(rival model.Rival) view.Rival {
+		return view.Rival{Name: nameOf(rival.ID), Record: rival.Record}
 	})
-	view.BestWins = collect(career.BestWins, func(win model.BestWin) model.BestWinView {
-		return model.BestWinView{BestWin: win, Name: nameOf(win.OpponentID)}
+	shown.BestWins = collect(career.BestWins, func(win model.BestWin) view.BestWin {
+		return view.BestWin{BestWin: win, Name: nameOf(win.OpponentID)}
 	})
-	return view
+	return shown
 }
 
 func topRivals(career *model.Career) []model.Rival {
 	return most(career.Rivals, rivalsShown, model.Rival.Games)
 }
 
-func modeTotals(card *model.Card) []model.ModeTotals {
-	return collect(most(card.Modes, model.ModeCount, tallyMatches), func(t model.Tally) model.ModeTotals {
-		return model.ModeTotals{Mode: model.Mode(t.ID), Totals: t.Totals}
+func modeTotals(card *model.Card) []view.ModeTotals {
+	return collect(most(card.Modes, model.ModeCount, tallyMatches), func(t model.Tally) view.ModeTotals {
+		return view.ModeTotals{Mode: model.Mode(t.ID), Totals: t.Totals}
 	})
 }
 

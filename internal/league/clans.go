@@ -5,15 +5,16 @@ import (
 	"math"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Clans returns a page of all clans: those with a rank by rating, then the other rated ones, then
 // the rest by their latest match.
-func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[model.ClanRow], error) {
-	return answer(ctx, l, func(r *reading) (model.Page[model.ClanRow], error) {
+func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[view.ClanRow], error) {
+	return answer(ctx, l, func(r *reading) (model.Page[view.ClanRow], error) {
 		ranking, err := newRanking(paging)
 		if err != nil {
-			return model.Page[model.ClanRow]{}, err
+			return model.Page[view.ClanRow]{}, err
 		}
 		for _, clan := range r.clans.items {
 			switch value, ranked := r.position(model.ClanLadder, clan.ID); {
@@ -27,9 +28,9 @@ func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[mod
 		}
 		page := ranking.page()
 		clans, err := r.q.ClansByID(ctx, collect(page.Items, placeID))
-		return fill(page, func(p place) model.ClanRow {
+		return fill(page, func(p place) view.ClanRow {
 			card := r.boards.card(model.ClanCard.Of(p.id))
-			row := model.ClanRow{Clan: clans[p.id], Totals: card.Sum(model.AnyMode, 0), LastPlayed: model.UnixTime(card.LastPlayed)}
+			row := view.ClanRow{Clan: clans[p.id], Totals: card.Sum(model.AnyMode, 0), LastPlayed: model.UnixTime(card.LastPlayed)}
 			if card.Standing(model.ClanLadder) != nil {
 				row.Standing = new(r.rankedStanding(card, model.ClanLadder, p.id))
 			}
@@ -39,8 +40,8 @@ func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[mod
 }
 
 // Clan returns a clan's profile. The tag's case does not matter.
-func (l *League) Clan(ctx context.Context, tag string) (model.ClanProfile, error) {
-	return answer(ctx, l, func(r *reading) (profile model.ClanProfile, err error) {
+func (l *League) Clan(ctx context.Context, tag string) (view.ClanProfile, error) {
+	return answer(ctx, l, func(r *reading) (profile view.ClanProfile, err error) {
 		id, err := r.clanID(tag)
 		if err != nil {
 			return profile, err
@@ -56,14 +57,14 @@ func (l *League) Clan(ctx context.Context, tag string) (model.ClanProfile, error
 
 		profile.Clan = r.clans.at(id)
 		profile.Clan.MemberCount = len(members)
-		profile.Members = collect(members, func(a model.Account) model.Member {
+		profile.Members = collect(members, func(a model.Account) view.Member {
 			card := r.playerCard(a.ID)
-			return model.Member{
+			return view.Member{
 				Account: a, Totals: card.Sum(model.AnyMode, 0), LastPlayed: model.UnixTime(card.LastPlayed),
-				Standings: collect(playedLadders(card), func(ladder model.Ladder) model.StandingView { return r.standing(card, ladder) }),
+				Standings: collect(playedLadders(card), func(ladder model.Ladder) view.Standing { return r.standing(card, ladder) }),
 			}
 		})
-		profile.CareerView = r.careerView(id,
+		profile.Career = r.careerView(id,
 			model.SheetAt[*model.Card](r.sheets, model.ClanCard.Of(id)), model.SheetAt[*model.Career](r.sheets, model.ClanCareer.Of(id)),
 			func(id int64) string { return r.clans.at(id).Tag })
 		return profile, nil

@@ -62,7 +62,7 @@ func (h *history) add(m *model.Match) {
 	}
 }
 
-// filter is a [model.MatchQuery] in ids.
+// filter is a [view.MatchQuery] in ids.
 type filter struct {
 	serverID, mapID int64
 	mode            model.Mode

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // How much the front page shows.
@@ -14,9 +15,9 @@ const (
 )
 
 // Home returns the front page.
-func (l *League) Home(ctx context.Context) (model.Home, error) {
-	return answer(ctx, l, func(r *reading) (model.Home, error) {
-		home := model.Home{PlayerCount: int64(r.accounts.Len()), MatchCount: r.tally.LastMatch, Recomputing: r.tally.Stale()}
+func (l *League) Home(ctx context.Context) (view.Home, error) {
+	return answer(ctx, l, func(r *reading) (view.Home, error) {
+		home := view.Home{PlayerCount: int64(r.accounts.Len()), MatchCount: r.tally.LastMatch, Recomputing: r.tally.Stale()}
 		busiest := top(homeServers)
 		for id, s := range r.servers {
 			switch {
@@ -29,13 +30,13 @@ func (l *League) Home(ctx context.Context) (model.Home, error) {
 		}
 		home.Live, home.Busy = collect(busiest.page().Items, func(p place) model.Server { return *r.servers[p.id] }), busiest.total
 
-		latest, err := r.matches(ctx, model.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: homeMatches}})
+		latest, err := r.matches(ctx, view.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: homeMatches}})
 		if err != nil {
 			return home, err
 		}
 		home.Matches = latest.Items
-		home.Ladders, err = r.ladderBoards(ctx, collect(model.Ladders(), func(ladder model.Ladder) model.LadderQuery {
-			return model.LadderQuery{Ladder: ladder, Paging: model.Paging{Limit: homeLeaders}}
+		home.Ladders, err = r.ladderBoards(ctx, collect(model.Ladders(), func(ladder model.Ladder) view.LadderQuery {
+			return view.LadderQuery{Ladder: ladder, Paging: model.Paging{Limit: homeLeaders}}
 		})...)
 		return home, err
 	})

@@ -6,22 +6,23 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Ladder returns a page of a ladder. Banned players are left out.
-func (l *League) Ladder(ctx context.Context, query model.LadderQuery) (model.LadderBoard, error) {
-	return answer(ctx, l, func(r *reading) (model.LadderBoard, error) {
+func (l *League) Ladder(ctx context.Context, query view.LadderQuery) (view.LadderBoard, error) {
+	return answer(ctx, l, func(r *reading) (view.LadderBoard, error) {
 		boards, err := r.ladderBoards(ctx, query)
 		if err != nil {
-			return model.LadderBoard{}, err
+			return view.LadderBoard{}, err
 		}
 		return boards[0], nil
 	})
 }
 
 // ladderBoards answers several queries with one read of the players.
-func (r *reading) ladderBoards(ctx context.Context, queries ...model.LadderQuery) ([]model.LadderBoard, error) {
-	boards := make([]model.LadderBoard, len(queries))
+func (r *reading) ladderBoards(ctx context.Context, queries ...view.LadderQuery) ([]view.LadderBoard, error) {
+	boards := make([]view.LadderBoard, len(queries))
 	pages := make([]model.Page[place], len(queries))
 	var playerIDs, clanIDs []int64
 	for i, query := range queries {
@@ -29,7 +30,7 @@ func (r *reading) ladderBoards(ctx context.Context, queries ...model.LadderQuery
 		if err != nil {
 			return nil, err
 		}
-		boards[i], pages[i] = model.LadderBoard{Ladder: query.Ladder, Unranked: unranked, Total: ranking.total}, ranking.page()
+		boards[i], pages[i] = view.LadderBoard{Ladder: query.Ladder, Unranked: unranked, Total: ranking.total}, ranking.page()
 		if query.Ladder == model.ClanLadder {
 			clanIDs = append(clanIDs, collect(pages[i].Items, placeID)...)
 		} else {
@@ -46,11 +47,11 @@ func (r *reading) ladderBoards(ctx context.Context, queries ...model.LadderQuery
 	}
 	for i := range boards {
 		board := &boards[i]
-		board.Page = fill(pages[i], func(p place) (row model.LadderRow) {
+		board.Page = fill(pages[i], func(p place) (row view.LadderRow) {
 			if board.Ladder == model.ClanLadder {
-				row.Clan, row.StandingView = clans[p.id], r.standing(r.boards.card(model.ClanCard.Of(p.id)), board.Ladder)
+				row.Clan, row.Standing = clans[p.id], r.standing(r.boards.card(model.ClanCard.Of(p.id)), board.Ladder)
 			} else {
-				row.Account, row.StandingView = accounts[p.id], r.standing(r.playerCard(p.id), board.Ladder)
+				row.Account, row.Standing = accounts[p.id], r.standing(r.playerCard(p.id), board.Ladder)
 			}
 			if !board.Unranked {
 				row.Rank, row.Ranked = p.rank, board.Total
@@ -61,7 +62,7 @@ func (r *reading) ladderBoards(ctx context.Context, queries ...model.LadderQuery
 	return boards, nil
 }
 
-func (r *reading) rankLadder(query model.LadderQuery) (_ *ranking, unranked bool, _ error) {
+func (r *reading) rankLadder(query view.LadderQuery) (_ *ranking, unranked bool, _ error) {
 	if query.Ladder == model.NoLadder {
 		return nil, false, model.Errorf(model.Invalid, "by must name a ladder")
 	}
@@ -115,43 +116,43 @@ func (r *reading) position(ladder model.Ladder, id int64) (value float64, ranked
 }
 
 // rankedStanding is [reading.standing] with the rank.
-func (r *reading) rankedStanding(card *model.Card, ladder model.Ladder, id int64) model.StandingView {
-	view := r.standing(card, ladder)
+func (r *reading) rankedStanding(card *model.Card, ladder model.Ladder, id int64) view.Standing {
+	shown := r.standing(card, ladder)
 	value, ranked := r.position(ladder, id)
 	t, now := &r.boards.ladders[ladder], float64(r.now.Unix())
 	ratings, above := t.column(ratingColumn), 0
 	for row, until := range t.column(rankedUntilColumn) {
 		if until > now && r.onLadder(ladder, int64(t.ids[row])) {
-			view.Ranked++
+			shown.Ranked++
 			if ratings[row] > value {
 				above++
 			}
 		}
 	}
 	if ranked {
-		view.Rank = above + 1
+		shown.Rank = above + 1
 	}
-	return view
+	return shown
 }
 
 // standing returns a card's standing on a ladder as of now, without the rank.
-func (r *reading) standing(card *model.Card, ladder model.Ladder) model.StandingView {
+func (r *reading) standing(card *model.Card, ladder model.Ladder) view.Standing {
 	current := rating.Current(card, ladder, r.now.Unix())
-	view := model.StandingView{Ladder: ladder, Rating: int(rating.Round(current.Value)), Deviation: int(rating.Round(current.Deviation))}
+	shown := view.Standing{Ladder: ladder, Rating: int(rating.Round(current.Value)), Deviation: int(rating.Round(current.Deviation))}
 	s := card.Standing(ladder)
 	if s == nil {
 		s = &model.Standing{Rating: current, LastPlayed: r.now.Unix()}
 	} else {
-		view.LastPlayed = model.UnixTime(s.LastPlayed)
+		shown.LastPlayed = model.UnixTime(s.LastPlayed)
 	}
-	view.Missing, view.Record, view.Form = rating.Missing(s, r.now.Unix()), s.Record, s.Form
+	shown.Missing, shown.Record, shown.Form = rating.Missing(s, r.now.Unix()), s.Record, s.Form
 	for _, opening := range s.Openings {
 		if opening.Day >= model.Month.Start(r.boards.today) {
-			view.Change = view.Rating - int(opening.Rating)
+			shown.Change = shown.Rating - int(opening.Rating)
 			break
 		}
 	}
-	return view
+	return shown
 }
 
 // playedLadders returns the ladders on which any of the cards has a standing, in the order of pages.

@@ -14,6 +14,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 func open(st *store.Store) *league.League {
@@ -39,7 +40,7 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-func fragBoard(t *testing.T, l *league.League, query model.TotalsQuery) string {
+func fragBoard(t *testing.T, l *league.League, query view.TotalsQuery) string {
 	t.Helper()
 	var rows []string
 	for _, row := range must(l.Totals(t.Context(), query)).Items {
@@ -52,8 +53,8 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
 		now := time.Now()
 		l.Now = func() time.Time { return now }
-		all := model.TotalsQuery{By: model.ByFrags, Mode: model.AnyMode}
-		with := func(change func(*model.TotalsQuery)) string {
+		all := view.TotalsQuery{By: model.ByFrags, Mode: model.AnyMode}
+		with := func(change func(*view.TotalsQuery)) string {
 			query := all
 			change(&query)
 			return fragBoard(t, l, query)
@@ -66,12 +67,12 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 		expect(t, "backfilled", fragBoard(t, l, all), "1.a=100 2.c=10 3.b=1 4.d=-3")
 		w.Record(w.Game(model.ModeEffic, "ot", statstest.Line{Player: "b", Frags: 9}))
 		expect(t, "tie", fragBoard(t, l, all), "1.a=100 2.b=10 2.c=10 4.d=-3")
-		expect(t, "mode", with(func(q *model.TotalsQuery) { q.Mode = model.ModeEffic }), "1.b=9")
-		expect(t, "month", with(func(q *model.TotalsQuery) { q.Period = model.Month }), "1.c=10 2.b=9 3.d=-3")
-		expect(t, "find", with(func(q *model.TotalsQuery) { q.Find = "C" }), "2.c=10 4.d=-3")
-		expect(t, "too few for a ratio", with(func(q *model.TotalsQuery) { q.By = model.ByKD }), "")
+		expect(t, "mode", with(func(q *view.TotalsQuery) { q.Mode = model.ModeEffic }), "1.b=9")
+		expect(t, "month", with(func(q *view.TotalsQuery) { q.Period = model.Month }), "1.c=10 2.b=9 3.d=-3")
+		expect(t, "find", with(func(q *view.TotalsQuery) { q.Find = "C" }), "2.c=10 4.d=-3")
+		expect(t, "too few for a ratio", with(func(q *view.TotalsQuery) { q.By = model.ByKD }), "")
 
-		week := func(q *model.TotalsQuery) { q.Period = model.Week }
+		week := func(q *view.TotalsQuery) { q.Period = model.Week }
 		expect(t, "week", with(week), "1.c=10 2.b=9 3.d=-3")
 		now = now.AddDate(0, 0, 1)
 		expect(t, "week, tomorrow", with(week), "1.b=9")
@@ -87,7 +88,7 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 
 func TestRankIsEarnedAndLost(t *testing.T) {
 	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
-		standing := func() model.LadderCard { return must(l.Player(t.Context(), "A")).Ladders[0] }
+		standing := func() view.LadderCard { return must(l.Player(t.Context(), "A")).Ladders[0] }
 		names := []string{"a", "b", "c", "d"}
 		for round := range 5 {
 			for i, winner := range names {
@@ -100,19 +101,19 @@ func TestRankIsEarnedAndLost(t *testing.T) {
 				expect(t, "peak", standing().Peak, nil)
 			}
 		}
-		ladder := must(l.Ladder(t.Context(), model.LadderQuery{Ladder: model.InstaDuel, Find: "a"}))
+		ladder := must(l.Ladder(t.Context(), view.LadderQuery{Ladder: model.InstaDuel, Find: "a"}))
 		got := standing()
 		if got.Rank == 0 || got.Rank != ladder.Items[0].Rank || got.Ranked != ladder.Total || got.Peak == nil || ladder.Unranked {
-			t.Errorf("the profile has %+v and the ladder %+v", got.StandingView, ladder)
+			t.Errorf("the profile has %+v and the ladder %+v", got.Standing, ladder)
 		}
 		expect(t, "record", got.Record, model.Record{Wins: 9, Losses: 6})
 		expect(t, "change", got.Change, got.Rating-1500)
 
 		l.Now = func() time.Time { return time.Now().AddDate(0, 0, 61) }
 		if idle := standing(); idle.Rank != 0 || !idle.Missing.Idle || idle.Deviation <= got.Deviation || idle.Change != 0 {
-			t.Errorf("after two idle months: %+v", idle.StandingView)
+			t.Errorf("after two idle months: %+v", idle.Standing)
 		}
-		expect(t, "unranked", must(l.Ladder(t.Context(), model.LadderQuery{Ladder: model.InstaDuel, Unranked: true})).Total, 4)
+		expect(t, "unranked", must(l.Ladder(t.Context(), view.LadderQuery{Ladder: model.InstaDuel, Unranked: true})).Total, 4)
 	})
 }
 
@@ -134,7 +135,7 @@ func TestVersusMirrors(t *testing.T) {
 			[...]model.Record{{Losses: 2, Draws: 1}, {Losses: 2, Draws: 1}, {Wins: 1}, {Wins: 1}})
 		expect(t, "frags", [2]int64{ab.DuelsA.Frags, ba.DuelsA.Frags}, [2]int64{23, 15})
 		expect(t, "strip", [2]model.Result{ab.Form[0].Result, ba.Form[0].Result}, [2]model.Result{model.Win, model.Loss})
-		expect(t, "rival", must(l.Player(t.Context(), "b")).Rivals[0], model.RivalView{Name: "a", Record: ba.Duels})
+		expect(t, "rival", must(l.Player(t.Context(), "b")).Rivals[0], view.Rival{Name: "a", Record: ba.Duels})
 	})
 }
 
@@ -153,7 +154,7 @@ func TestMatchKeepsTheClansOfItsDay(t *testing.T) {
 		expect(t, "mixed team", must(l.Match(t.Context(), mixed)).ClanMatch, false)
 		old := must(l.Clan(t.Context(), "OLD"))
 		expect(t, "members", len(old.Members), 1)
-		expect(t, "rival", old.Rivals[0], model.RivalView{Name: "Foe", Record: model.Record{Wins: 1}})
+		expect(t, "rival", old.Rivals[0], view.Rival{Name: "Foe", Record: model.Record{Wins: 1}})
 
 		var tags []string
 		for _, row := range must(l.Clans(t.Context(), model.Paging{})).Items {
@@ -173,7 +174,7 @@ func TestOnlookerFromAThirdClan(t *testing.T) {
 		expect(t, "clan match", must(l.Match(t.Context(), w.Record(report))).ClanMatch, true)
 
 		count := func(clan string, ladder model.Ladder) int {
-			return len(must(l.Matches(t.Context(), model.MatchQuery{Clan: clan, Ladder: ladder, Mode: model.AnyMode})).Items)
+			return len(must(l.Matches(t.Context(), view.MatchQuery{Clan: clan, Ladder: ladder, Mode: model.AnyMode})).Items)
 		}
 		expect(t, "matches", [...]int{count("Lost", model.ClanLadder), count("Third", model.ClanLadder), count("Third", model.NoLadder)}, [...]int{1, 0, 1})
 		expect(t, "the third clan's totals", must(l.Clan(t.Context(), "Third")).Totals, model.Totals{})
@@ -192,8 +193,8 @@ func TestVenues(t *testing.T) {
 
 		ot := must(l.Map(t.Context(), "ot"))
 		expect(t, "map", [...]int64{ot.Matches, ot.Players, int64(len(ot.Leaders)), ot.Leaders[0].Totals.Wins}, [...]int64{6, 3, 2, 3})
-		expect(t, "record", ot.Feats[0], model.FeatView{Name: "a", Feat: model.Feat{Mode: model.ModeInsta, Value: 12, AccountID: 1, MatchID: 3}})
-		maps := must(l.Maps(t.Context(), model.MapQuery{Mode: model.AnyMode})).Items
+		expect(t, "record", ot.Feats[0], view.HighScore{Name: "a", Feat: model.Feat{Mode: model.ModeInsta, Value: 12, AccountID: 1, MatchID: 3}})
+		maps := must(l.Maps(t.Context(), view.MapQuery{Mode: model.AnyMode})).Items
 		expect(t, "maps with counted matches", len(maps), 1)
 		expect(t, "main mode", maps[0].MainMode, model.ModeInsta)
 
@@ -211,7 +212,7 @@ func TestSearch(t *testing.T) {
 
 	found := must(l.Search(t.Context(), " OT "))
 	if fmt.Sprint(found.Players[0].Name, found.Players[1].Name, found.Clans[0].Tag, found.Maps) != "ottorobotOTT[ot]" ||
-		found.Exact != 1 || found.ExactIn != model.InMaps {
+		found.Exact != 1 || found.ExactIn != view.InMaps {
 		t.Errorf("got %+v", found)
 	}
 	expect(t, "underscore", len(must(l.Search(t.Context(), "a_")).Players), 1)
@@ -227,12 +228,12 @@ func TestRefusals(t *testing.T) {
 		for want, errs := range map[model.Code][]error{
 			model.NotFound: {
 				failure(l.Player(ctx, "x")), failure(l.Clan(ctx, "x")), failure(l.Map(ctx, "x")), failure(l.Match(ctx, 1)),
-				failure(l.Server(ctx, 9)), failure(l.Matches(ctx, model.MatchQuery{SecondPlayer: "x"})),
-				failure(l.Log(ctx, model.LogQuery{Clan: "x"})),
+				failure(l.Server(ctx, 9)), failure(l.Matches(ctx, view.MatchQuery{SecondPlayer: "x"})),
+				failure(l.Log(ctx, view.LogQuery{Clan: "x"})),
 			},
 			model.Invalid: {
-				failure(l.Totals(ctx, model.TotalsQuery{By: "x"})), failure(l.Totals(ctx, model.TotalsQuery{By: model.ByKD, Mode: 23})),
-				failure(l.Servers(ctx, model.Paging{Cursor: "NaN_1"})), failure(l.Matches(ctx, model.MatchQuery{Paging: model.Paging{Cursor: "-1"}})),
+				failure(l.Totals(ctx, view.TotalsQuery{By: "x"})), failure(l.Totals(ctx, view.TotalsQuery{By: model.ByKD, Mode: 23})),
+				failure(l.Servers(ctx, model.Paging{Cursor: "NaN_1"})), failure(l.Matches(ctx, view.MatchQuery{Paging: model.Paging{Cursor: "-1"}})),
 			},
 		} {
 			for i, err := range errs {

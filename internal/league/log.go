@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Log returns a page of the public log, newest first.
-func (l *League) Log(ctx context.Context, query model.LogQuery) (model.Page[model.LogEntry], error) {
+func (l *League) Log(ctx context.Context, query view.LogQuery) (model.Page[model.LogEntry], error) {
 	return answer(ctx, l, func(r *reading) (page model.Page[model.LogEntry], err error) {
 		filter := model.LogFilter{Kind: query.Kind, Paging: query.Paging}
 		if query.Player != "" {

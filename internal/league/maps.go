@@ -7,42 +7,43 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/stats"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Maps returns a page of the maps that have counted matches in the query's mode and period.
-func (l *League) Maps(ctx context.Context, query model.MapQuery) (model.Page[model.MapRow], error) {
-	return answer(ctx, l, func(r *reading) (model.Page[model.MapRow], error) {
+func (l *League) Maps(ctx context.Context, query view.MapQuery) (model.Page[view.MapRow], error) {
+	return answer(ctx, l, func(r *reading) (model.Page[view.MapRow], error) {
 		ranking, err := newRanking(query.Paging)
 		if err := cmp.Or(err, checkMode(query.Mode)); err != nil {
-			return model.Page[model.MapRow]{}, err
+			return model.Page[view.MapRow]{}, err
 		}
-		var rows []model.MapRow
+		var rows []view.MapRow
 		for id := int64(1); id <= r.maps.last(); id++ {
 			if row := r.mapRow(id, query); row.Matches > 0 {
 				rows = append(rows, row)
 			}
 		}
-		slices.SortFunc(rows, func(a, b model.MapRow) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(rows, func(a, b view.MapRow) int { return cmp.Compare(a.Name, b.Name) })
 		for i, row := range rows {
 			value := row.Matches
 			switch query.Order {
-			case model.MapsByPlayers:
+			case view.MapsByPlayers:
 				value = row.Players
-			case model.MapsByLast:
+			case view.MapsByLast:
 				value = row.LastPlayed.Unix()
-			case model.MapsByName:
+			case view.MapsByName:
 				value = 0
-			case model.MapsByMatches:
+			case view.MapsByMatches:
 			}
 			ranking.offer(int64(i), float64(value))
 		}
-		return fill(ranking.page(), func(p place) model.MapRow { return rows[p.id] }), nil
+		return fill(ranking.page(), func(p place) view.MapRow { return rows[p.id] }), nil
 	})
 }
 
-func (r *reading) mapRow(id int64, query model.MapQuery) model.MapRow {
+func (r *reading) mapRow(id int64, query view.MapQuery) view.MapRow {
 	card := r.boards.card(model.MapCard.Of(id))
-	row := model.MapRow{Name: r.maps.at(id), Players: card.Players, LastPlayed: model.UnixTime(card.LastPlayed)}
+	row := view.MapRow{Name: r.maps.at(id), Players: card.Players, LastPlayed: model.UnixTime(card.LastPlayed)}
 	byMode := card.ByMode(query.Period.Start(r.boards.today))
 	var best int64
 	for mode := range model.Mode(model.ModeCount) {
@@ -56,23 +57,23 @@ func (r *reading) mapRow(id int64, query model.MapQuery) model.MapRow {
 }
 
 // Map returns a map's profile.
-func (l *League) Map(ctx context.Context, name string) (model.MapProfile, error) {
-	return answer(ctx, l, func(r *reading) (model.MapProfile, error) {
+func (l *League) Map(ctx context.Context, name string) (view.MapProfile, error) {
+	return answer(ctx, l, func(r *reading) (view.MapProfile, error) {
 		id, err := r.mapID(name)
 		if err != nil {
-			return model.MapProfile{}, err
+			return view.MapProfile{}, err
 		}
 		v, accounts, err := r.venue(ctx, model.MapVenue.Of(id))
 		if err != nil {
-			return model.MapProfile{}, err
+			return view.MapProfile{}, err
 		}
-		profile := model.MapProfile{
-			Name:      name,
-			VenueView: r.venueView(r.boards.card(model.MapCard.Of(id)), v, accounts, func(t model.Tally) int64 { return t.Wins }),
-			Feats:     collect(v.Feats, func(f model.Feat) model.FeatView { return model.FeatView{Feat: f, Name: accounts[f.AccountID].Name} }),
+		profile := view.MapProfile{
+			Name:     name,
+			Activity: r.venueView(r.boards.card(model.MapCard.Of(id)), v, accounts, func(t model.Tally) int64 { return t.Wins }),
+			Feats:    collect(v.Feats, func(f model.Feat) view.HighScore { return view.HighScore{Feat: f, Name: accounts[f.AccountID].Name} }),
 		}
 		profile.MinMatches = stats.MinMapMatches
-		slices.SortStableFunc(profile.Feats, func(a, b model.FeatView) int { return cmp.Compare(a.Mode, b.Mode) })
+		slices.SortStableFunc(profile.Feats, func(a, b view.HighScore) int { return cmp.Compare(a.Mode, b.Mode) })
 		return profile, nil
 	})
 }

@@ -6,51 +6,52 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
 	"github.com/sauerworld/sauerworld/internal/stats"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // upsetChance is the most that a winner may have been given for the win to be an upset.
 const upsetChance = 0.35
 
 // matchView shows a match whose ruling is loaded. names has those of its accounts.
-func (r *reading) matchView(m *model.Match, names map[int64]string) model.MatchView {
+func (r *reading) matchView(m *model.Match, names map[int64]string) view.Match {
 	ruling := model.SheetAt[*model.Ruling](r.sheets, model.MatchRuling.Of(m.ID))
-	view := model.MatchView{Match: *m}
+	shown := view.Match{Match: *m}
 	var ranked bool
 	if server := r.servers[m.ServerID]; server != nil {
-		view.ServerName, ranked = server.Name, server.Ranked
+		shown.ServerName, ranked = server.Name, server.Ranked
 	}
-	view.Counted, view.Unrated = stats.Exclusion(m, ranked) == model.Rated, stats.WhyUnrated(m, ranked, ruling)
+	shown.Counted, shown.Unrated = stats.Exclusion(m, ranked) == model.Rated, stats.WhyUnrated(m, ranked, ruling)
 
-	view.Lines = collect(m.Players, func(p model.Participant) model.Line {
+	shown.Lines = collect(m.Players, func(p model.Participant) view.Line {
 		if p.AccountID == 0 {
-			return model.Line{Participant: p, Name: p.Nick}
+			return view.Line{Participant: p, Name: p.Nick}
 		}
-		return model.Line{Participant: p, Name: names[p.AccountID], ClanTag: r.clans.at(p.ClanID).Tag, Forecast: forecastOf(ruling.Players, p.AccountID)}
+		return view.Line{Participant: p, Name: names[p.AccountID], ClanTag: r.clans.at(p.ClanID).Tag, Forecast: forecastOf(ruling.Players, p.AccountID)}
 	})
 	if !m.Mode.Teams() {
-		for i, line := range view.Lines {
+		for i, line := range shown.Lines {
 			// Someone who only looked in on a duel is no third side.
 			if line.Result != model.NoResult || line.Presence != model.Spectating {
-				view.Sides = append(view.Sides, newSide(line.Name, line.Frags, view.Lines[i:i+1]))
+				shown.Sides = append(shown.Sides, newSide(line.Name, line.Frags, shown.Lines[i:i+1]))
 			}
 		}
-		return view
+		return shown
 	}
 	for _, team := range m.Teams {
-		side := newSide(team.Name, team.Score, slices.DeleteFunc(slices.Clone(view.Lines), func(l model.Line) bool {
+		side := newSide(team.Name, team.Score, slices.DeleteFunc(slices.Clone(shown.Lines), func(l view.Line) bool {
 			return l.Team != team.Name || l.Presence != model.Playing
 		}))
 		side.Result = stats.TeamResult(m, team) // also of a team that everyone has left
 		if m.ClanMatch {
 			side.ClanTag, side.ClanForecast = side.Lines[0].ClanTag, forecastOf(ruling.Clans, side.Lines[0].ClanID)
 		}
-		view.Sides = append(view.Sides, side)
+		shown.Sides = append(shown.Sides, side)
 	}
-	return view
+	return shown
 }
 
-func newSide(name string, score int, lines []model.Line) model.Side {
-	side := model.Side{Name: name, Score: score, Lines: lines}
+func newSide(name string, score int, lines []view.Line) view.Side {
+	side := view.Side{Name: name, Score: score, Lines: lines}
 	var before, after float64
 	for _, line := range lines {
 		side.Totals.Add(line.Totals(line.Result))

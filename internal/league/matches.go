@@ -6,25 +6,26 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Matches returns a page of matches, newest first. It pages by id, so new matches shift no page.
-func (l *League) Matches(ctx context.Context, query model.MatchQuery) (model.Page[model.MatchView], error) {
-	return answer(ctx, l, func(r *reading) (model.Page[model.MatchView], error) { return r.matches(ctx, query) })
+func (l *League) Matches(ctx context.Context, query view.MatchQuery) (model.Page[view.Match], error) {
+	return answer(ctx, l, func(r *reading) (model.Page[view.Match], error) { return r.matches(ctx, query) })
 }
 
 // Match returns one match.
-func (l *League) Match(ctx context.Context, id int64) (model.MatchView, error) {
-	return answer(ctx, l, func(r *reading) (model.MatchView, error) {
+func (l *League) Match(ctx context.Context, id int64) (view.Match, error) {
+	return answer(ctx, l, func(r *reading) (view.Match, error) {
 		views, err := r.matchViews(ctx, []int64{id})
 		if err != nil || len(views) == 0 {
-			return model.MatchView{}, cmp.Or(err, model.Errorf(model.NotFound, "there is no match %d", id))
+			return view.Match{}, cmp.Or(err, model.Errorf(model.NotFound, "there is no match %d", id))
 		}
 		return views[0], nil
 	})
 }
 
-func (r *reading) matches(ctx context.Context, query model.MatchQuery) (page model.Page[model.MatchView], err error) {
+func (r *reading) matches(ctx context.Context, query view.MatchQuery) (page model.Page[view.Match], err error) {
 	before, err := query.Number()
 	if err != nil {
 		return page, err
@@ -42,7 +43,7 @@ func (r *reading) matches(ctx context.Context, query model.MatchQuery) (page mod
 }
 
 // filter turns a query's names into ids, and reads the matches of its players and clan.
-func (r *reading) filter(ctx context.Context, query model.MatchQuery) (f filter, err error) {
+func (r *reading) filter(ctx context.Context, query view.MatchQuery) (f filter, err error) {
 	f = filter{mode: query.Mode, serverID: query.ServerID, ladder: query.Ladder, from: query.From, until: query.Until}
 	if query.Map != "" {
 		if f.mapID, err = r.mapID(query.Map); err != nil {
@@ -110,7 +111,7 @@ func (r *reading) appearances(ctx context.Context, careerKey model.SheetKey) ([]
 }
 
 // matchViews reads matches, oldest first.
-func (r *reading) matchViews(ctx context.Context, ids []int64) ([]model.MatchView, error) {
+func (r *reading) matchViews(ctx context.Context, ids []int64) ([]view.Match, error) {
 	matches, err := r.q.Matches(ctx, ids)
 	if err != nil {
 		return nil, err
@@ -128,5 +129,5 @@ func (r *reading) matchViews(ctx context.Context, ids []int64) ([]model.MatchVie
 	if err != nil {
 		return nil, err
 	}
-	return collect(matches, func(m *model.Match) model.MatchView { return r.matchView(m, names) }), nil
+	return collect(matches, func(m *model.Match) view.Match { return r.matchView(m, names) }), nil
 }

@@ -13,12 +13,13 @@ import (
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // everyPage follows the cursor to the end, and calls between before each page but the first.
-func everyPage(t *testing.T, l *league.League, query model.MatchQuery, between func()) []model.MatchView {
+func everyPage(t *testing.T, l *league.League, query view.MatchQuery, between func()) []view.Match {
 	t.Helper()
-	var matches []model.MatchView
+	var matches []view.Match
 	for {
 		page := must(l.Matches(t.Context(), query))
 		if matches, query.Cursor = append(matches, page.Items...), page.Next; page.Next == "" {
@@ -28,7 +29,7 @@ func everyPage(t *testing.T, l *league.League, query model.MatchQuery, between f
 	}
 }
 
-func ids(matches []model.MatchView) []int64 {
+func ids(matches []view.Match) []int64 {
 	var ids []int64
 	for _, m := range matches {
 		ids = append(ids, m.ID)
@@ -42,7 +43,7 @@ func TestNewMatchesShiftNoPage(t *testing.T) {
 		for range 5 {
 			play()
 		}
-		got := ids(everyPage(t, l, model.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: 2}}, play))
+		got := ids(everyPage(t, l, view.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: 2}}, play))
 		if !slices.Equal(got, []int64{5, 4, 3, 2, 1}) {
 			t.Errorf("got %v", got)
 		}
@@ -61,22 +62,22 @@ func TestLongCareerListsEveryMatch(t *testing.T) {
 		for range games - len(past) {
 			w.Record(w.TeamGame([]string{"a", "b"}, []string{"c", "d"}))
 		}
-		query := model.MatchQuery{Player: "b", Clan: "A", Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}
+		query := view.MatchQuery{Player: "b", Clan: "A", Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}
 		expect(t, "matches", len(everyPage(t, l, query, func() {})), games)
 		expect(t, "against", must(l.Versus(t.Context(), "c", "a")).Against, model.Record{Losses: games})
 	})
 }
 
 // passes is what a filter means, written the slow and obvious way.
-func passes(q model.MatchQuery, m model.MatchView) bool {
-	has := func(want string, field func(model.Line) string) bool {
-		return want == "" || slices.ContainsFunc(m.Lines, func(l model.Line) bool { return l.AccountID != 0 && field(l) == want })
+func passes(q view.MatchQuery, m view.Match) bool {
+	has := func(want string, field func(view.Line) string) bool {
+		return want == "" || slices.ContainsFunc(m.Lines, func(l view.Line) bool { return l.AccountID != 0 && field(l) == want })
 	}
-	name := func(l model.Line) string { return l.Name }
-	return has(q.Player, name) && has(q.SecondPlayer, name) && has(q.Clan, func(l model.Line) string { return l.ClanTag }) &&
+	name := func(l view.Line) string { return l.Name }
+	return has(q.Player, name) && has(q.SecondPlayer, name) && has(q.Clan, func(l view.Line) string { return l.ClanTag }) &&
 		(q.Mode == model.AnyMode || q.Mode == m.Mode) && (q.Map == "" || q.Map == m.Map) && (q.ServerID == 0 || q.ServerID == m.ServerID) &&
 		(q.Ladder == model.NoLadder || q.Ladder == m.Ladder || q.Ladder == model.ClanLadder && m.ClanMatch) &&
-		(q.Ladder != model.ClanLadder || q.Clan == "" || slices.ContainsFunc(m.Sides, func(s model.Side) bool { return s.ClanTag == q.Clan })) &&
+		(q.Ladder != model.ClanLadder || q.Clan == "" || slices.ContainsFunc(m.Sides, func(s view.Side) bool { return s.ClanTag == q.Clan })) &&
 		!m.EndedAt.Before(q.From) && (q.Until.IsZero() || m.EndedAt.Before(q.Until))
 }
 
@@ -84,10 +85,10 @@ func TestEveryMixOfFilters(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		must(demo.Generate(t.Context(), st, demo.Config{Matches: 200, Seed: 1, Now: time.Now()}))
 		l, random := open(st), rand.New(rand.NewPCG(1, 1))
-		everything := model.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}
+		everything := view.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}
 		all := everyPage(t, l, everything, func() {})
 		expect(t, "matches", len(all), 200)
-		rated := slices.DeleteFunc(slices.Clone(all), func(m model.MatchView) bool { return m.Ladder == model.NoLadder })
+		rated := slices.DeleteFunc(slices.Clone(all), func(m view.Match) bool { return m.Ladder == model.NoLadder })
 
 		for mix := range 1 << 9 {
 			m, q := rated[random.IntN(len(rated))], everything
@@ -101,7 +102,7 @@ func TestEveryMixOfFilters(t *testing.T) {
 					set()
 				}
 			}
-			want := ids(slices.DeleteFunc(slices.Clone(all), func(m model.MatchView) bool { return !passes(q, m) }))
+			want := ids(slices.DeleteFunc(slices.Clone(all), func(m view.Match) bool { return !passes(q, m) }))
 			if got := ids(everyPage(t, l, q, func() {})); !slices.Equal(got, want) {
 				t.Fatalf("%+v: got %v, want %v", q, got, want)
 			}

@@ -13,24 +13,25 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // site is a league's answers about its matches.
 type site struct {
-	Matches []model.MatchView
-	Players []model.Profile
-	Versus  []model.Versus
-	Clans   []model.ClanProfile
-	Ladders []model.LadderBoard
-	Boards  []model.TotalsBoard
-	Maps    []model.MapProfile
-	Servers []model.VenueView
+	Matches []view.Match
+	Players []view.Profile
+	Versus  []view.Versus
+	Clans   []view.ClanProfile
+	Ladders []view.LadderBoard
+	Boards  []view.TotalsBoard
+	Maps    []view.MapProfile
+	Servers []view.Activity
 }
 
 func readSite(t *testing.T, l *league.League) (s site) {
 	t.Helper()
 	ctx := t.Context()
-	s.Matches = everyPage(t, l, model.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}, func() {})
+	s.Matches = everyPage(t, l, view.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}, func() {})
 	for i := range statstest.OddPlayers {
 		s.Players = append(s.Players, must(l.Player(ctx, statstest.OddName(i))))
 		s.Versus = append(s.Versus, must(l.Versus(ctx, statstest.OddName(i), statstest.OddName(3))))
@@ -40,25 +41,25 @@ func readSite(t *testing.T, l *league.League) (s site) {
 	}
 	for _, ladder := range model.Ladders() {
 		for _, unranked := range []bool{false, true} {
-			s.Ladders = append(s.Ladders, must(l.Ladder(ctx, model.LadderQuery{Ladder: ladder, Unranked: unranked})))
+			s.Ladders = append(s.Ladders, must(l.Ladder(ctx, view.LadderQuery{Ladder: ladder, Unranked: unranked})))
 		}
 	}
 	for _, by := range model.Metrics() {
 		for _, period := range model.Periods() {
-			s.Boards = append(s.Boards, must(l.Totals(ctx, model.TotalsQuery{By: by, Mode: model.AnyMode, Period: period})))
+			s.Boards = append(s.Boards, must(l.Totals(ctx, view.TotalsQuery{By: by, Mode: model.AnyMode, Period: period})))
 		}
 	}
-	for _, row := range must(l.Maps(ctx, model.MapQuery{Mode: model.AnyMode})).Items {
+	for _, row := range must(l.Maps(ctx, view.MapQuery{Mode: model.AnyMode})).Items {
 		s.Maps = append(s.Maps, must(l.Map(ctx, row.Name)))
 	}
 	for _, row := range must(l.Servers(ctx, model.Paging{})).Items {
-		s.Servers = append(s.Servers, must(l.Server(ctx, row.Server.ID)).VenueView)
+		s.Servers = append(s.Servers, must(l.Server(ctx, row.Server.ID)).Activity)
 	}
 	return s
 }
 
 // flaw returns what no match may show, or "".
-func flaw(m model.MatchView) string {
+func flaw(m view.Match) string {
 	seen := make(map[int64]bool)
 	for i, side := range m.Sides {
 		if i > 0 && side.Result == model.Win {
@@ -73,7 +74,7 @@ func flaw(m model.MatchView) string {
 			}
 		}
 	}
-	if m.Ladder != model.NoLadder && slices.ContainsFunc(m.Lines, func(l model.Line) bool { return l.Presence == model.Playing && l.Forecast == nil }) {
+	if m.Ladder != model.NoLadder && slices.ContainsFunc(m.Lines, func(l view.Line) bool { return l.Presence == model.Playing && l.Forecast == nil }) {
 		return "it fits a ladder without everyone who played"
 	}
 	return ""
@@ -122,7 +123,7 @@ func TestOddGamesAddUp(t *testing.T) {
 			expect(t, p.Account.Name, p.Totals, sums[p.Account.Name])
 		}
 
-		w.Write(func(tx *store.Tx) error { return tx.MarkStale(t.Context()) })
+		w.Write(func(tx *store.Tx) error { return tx.RequestRebuild(t.Context()) })
 		restarted := open(w.Store)
 		restarted.Now = l.Now
 		if diff := cmp.Diff(live, readSite(t, restarted), cmpopts.EquateEmpty()); diff != "" {

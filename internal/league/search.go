@@ -7,6 +7,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // hitsShown is the most hits in one group.
@@ -22,8 +23,8 @@ const (
 
 // Search looks for text in the names of players, clans, servers and maps, ignoring case.
 // No character has a special meaning.
-func (l *League) Search(ctx context.Context, text string) (model.SearchResults, error) {
-	return answer(ctx, l, func(r *reading) (found model.SearchResults, err error) {
+func (l *League) Search(ctx context.Context, text string) (view.SearchResults, error) {
+	return answer(ctx, l, func(r *reading) (found view.SearchResults, err error) {
 		if text = strings.TrimSpace(text); text == "" {
 			return found, nil
 		}
@@ -45,19 +46,19 @@ func (l *League) Search(ctx context.Context, text string) (model.SearchResults, 
 		for name, id := range r.maps.ids {
 			maps.try(id, name)
 		}
-		found.Servers = collect(servers.hits(&found, model.InServers), func(id int64) model.Server { return *r.servers[id] })
-		found.Maps = collect(maps.hits(&found, model.InMaps), r.maps.at)
-		clanIDs := clans.hits(&found, model.InClans)
+		found.Servers = collect(servers.hits(&found, view.InServers), func(id int64) model.Server { return *r.servers[id] })
+		found.Maps = collect(maps.hits(&found, view.InMaps), r.maps.at)
+		clanIDs := clans.hits(&found, view.InClans)
 		clansByID, err := r.q.ClansByID(ctx, clanIDs)
 		found.Clans = collect(clanIDs, func(id int64) model.Clan { return clansByID[id] })
 		return found, err
 	})
 }
 
-func (r *reading) searchPlayers(ctx context.Context, text string, found *model.SearchResults) error {
+func (r *reading) searchPlayers(ctx context.Context, text string, found *view.SearchResults) error {
 	ids := collect(r.accounts.Search(text, hitsShown), func(e account.Entry) int64 { return e.ID })
 	if _, ok := r.accounts.Lookup(text); ok {
-		found.Exact, found.ExactIn = 1, model.InPlayers
+		found.Exact, found.ExactIn = 1, view.InPlayers
 	}
 	var pair []int64
 	if words := strings.Fields(text); len(words) == 3 && strings.EqualFold(strings.TrimSuffix(words[1], "."), "vs") {
@@ -104,7 +105,7 @@ func (s *search) try(id int64, names ...string) {
 }
 
 // hits returns the ids found, and notes the exact ones in found.
-func (s *search) hits(found *model.SearchResults, group model.SearchGroup) []int64 {
+func (s *search) hits(found *view.SearchResults, group view.SearchGroup) []int64 {
 	places := s.best.page().Items
 	for _, p := range places {
 		if p.value == exactHit {

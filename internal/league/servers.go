@@ -4,15 +4,16 @@ import (
 	"context"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Servers returns a page of all servers: the listed ones, busiest first, then the others that are
 // online, then the rest by when they were last seen.
-func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[model.ServerRow], error) {
-	return answer(ctx, l, func(r *reading) (model.Page[model.ServerRow], error) {
+func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[view.ServerRow], error) {
+	return answer(ctx, l, func(r *reading) (model.Page[view.ServerRow], error) {
 		ranking, err := newRanking(paging)
 		if err != nil {
-			return model.Page[model.ServerRow]{}, err
+			return model.Page[view.ServerRow]{}, err
 		}
 		for id, s := range r.servers {
 			switch {
@@ -24,7 +25,7 @@ func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[m
 				ranking.offer(id, float64(max(s.SeenAt.Unix(), 0)))
 			}
 		}
-		return fill(ranking.page(), func(p place) model.ServerRow { return r.serverRow(r.servers[p.id]) }), nil
+		return fill(ranking.page(), func(p place) view.ServerRow { return r.serverRow(r.servers[p.id]) }), nil
 	})
 }
 
@@ -35,27 +36,27 @@ func clients(s *model.Server) int {
 	return s.Live.Clients
 }
 
-func (r *reading) serverRow(s *model.Server) model.ServerRow {
+func (r *reading) serverRow(s *model.Server) view.ServerRow {
 	week := r.boards.card(model.ServerCard.Of(s.ID)).Sum(model.AnyMode, model.Week.Start(r.boards.today))
-	return model.ServerRow{Server: *s, MatchesThisWeek: week.Matches}
+	return view.ServerRow{Server: *s, MatchesThisWeek: week.Matches}
 }
 
 // Server returns a server's profile.
-func (l *League) Server(ctx context.Context, id int64) (model.ServerProfile, error) {
-	return answer(ctx, l, func(r *reading) (model.ServerProfile, error) {
+func (l *League) Server(ctx context.Context, id int64) (view.ServerProfile, error) {
+	return answer(ctx, l, func(r *reading) (view.ServerProfile, error) {
 		server, err := r.server(id)
 		if err != nil {
-			return model.ServerProfile{}, err
+			return view.ServerProfile{}, err
 		}
 		v, accounts, err := r.venue(ctx, model.ServerVenue.Of(id))
 		if err != nil {
-			return model.ServerProfile{}, err
+			return view.ServerProfile{}, err
 		}
 		maps := most(v.Maps, leadersShown, func(c model.Count) int64 { return c.Matches })
-		return model.ServerProfile{
+		return view.ServerProfile{
 			ServerRow: r.serverRow(server),
-			VenueView: r.venueView(r.boards.card(model.ServerCard.Of(id)), v, accounts, tallyMatches),
-			Maps:      collect(maps, func(c model.Count) model.MapCount { return model.MapCount{Map: r.maps.at(c.ID), Matches: c.Matches} }),
+			Activity:  r.venueView(r.boards.card(model.ServerCard.Of(id)), v, accounts, tallyMatches),
+			Maps:      collect(maps, func(c model.Count) view.MapCount { return view.MapCount{Map: r.maps.at(c.ID), Matches: c.Matches} }),
 		}, nil
 	})
 }

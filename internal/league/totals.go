@@ -6,33 +6,34 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Totals returns a page of the players ordered by a total. Banned players are left out.
-func (l *League) Totals(ctx context.Context, query model.TotalsQuery) (model.TotalsBoard, error) {
-	return answer(ctx, l, func(r *reading) (model.TotalsBoard, error) {
+func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.TotalsBoard, error) {
+	return answer(ctx, l, func(r *reading) (view.TotalsBoard, error) {
 		ranking, err := r.rankTotals(query)
 		if err != nil {
-			return model.TotalsBoard{}, err
+			return view.TotalsBoard{}, err
 		}
 		page := ranking.page()
 		accounts, err := r.loadPlayers(ctx, collect(page.Items, placeID))
 		if err != nil {
-			return model.TotalsBoard{}, err
+			return view.TotalsBoard{}, err
 		}
-		board := model.TotalsBoard{MinMatches: 1, Total: ranking.total}
+		board := view.TotalsBoard{MinMatches: 1, Total: ranking.total}
 		if query.By.Ratio() {
 			board.MinMatches = int(minRatioMatches(query.Period))
 		}
-		board.Page = fill(page, func(p place) model.TotalsRow {
+		board.Page = fill(page, func(p place) view.TotalsRow {
 			totals := r.playerCard(p.id).Sum(query.Mode, query.Period.Start(r.boards.today))
-			return model.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totals}
+			return view.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totals}
 		})
 		return board, nil
 	})
 }
 
-func (r *reading) rankTotals(query model.TotalsQuery) (*ranking, error) {
+func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
 	column := slices.Index(metrics, query.By)
 	if column < 0 {
 		return nil, model.Errorf(model.Invalid, "by must name a ladder or one of %v", metrics)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 const (
@@ -27,23 +28,23 @@ func (r *reading) venue(ctx context.Context, key model.SheetKey) (*model.Venue, 
 }
 
 // venueView shows a venue. Leaders who have the same measure share a rank.
-func (r *reading) venueView(card *model.Card, v *model.Venue, accounts map[int64]model.Account, measure func(model.Tally) int64) model.VenueView {
-	view := model.VenueView{
+func (r *reading) venueView(card *model.Card, v *model.Venue, accounts map[int64]model.Account, measure func(model.Tally) int64) view.Activity {
+	shown := view.Activity{
 		Matches: card.Sum(model.AnyMode, 0).Matches, Players: card.Players, LastPlayed: model.UnixTime(card.LastPlayed),
-		Days: make([]model.DayCount, daysShown), Hours: v.Hours, Modes: modeTotals(card), MinMatches: 1,
+		Days: make([]view.DayCount, daysShown), Hours: v.Hours, Modes: modeTotals(card), MinMatches: 1,
 	}
 	start := r.boards.today + 1 - daysShown
-	for i := range view.Days {
-		view.Days[i].Day = start + model.Day(i)
+	for i := range shown.Days {
+		shown.Days[i].Day = start + model.Day(i)
 	}
 	for _, day := range v.Days {
 		if i := model.Day(day.ID) - start; i >= 0 && i < daysShown {
-			view.Days[i].Matches = day.Matches
+			shown.Days[i].Matches = day.Matches
 		}
 	}
-	view.Leaders = collect(v.Leaders, func(t model.Tally) model.TotalsRow {
+	shown.Leaders = collect(v.Leaders, func(t model.Tally) view.TotalsRow {
 		rank := 1 + slices.IndexFunc(v.Leaders, func(other model.Tally) bool { return measure(other) == measure(t) })
-		return model.TotalsRow{Rank: rank, Account: accounts[t.ID], Totals: t.Totals}
+		return view.TotalsRow{Rank: rank, Account: accounts[t.ID], Totals: t.Totals}
 	})
-	return view
+	return shown
 }

@@ -6,11 +6,12 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Versus compares two players, who need never have met.
-func (l *League) Versus(ctx context.Context, nameA, nameB string) (model.Versus, error) {
-	return answer(ctx, l, func(r *reading) (v model.Versus, err error) {
+func (l *League) Versus(ctx context.Context, nameA, nameB string) (view.Versus, error) {
+	return answer(ctx, l, func(r *reading) (v view.Versus, err error) {
 		if v.A, err = r.profile(ctx, nameA); err != nil {
 			return v, err
 		}
@@ -28,7 +29,7 @@ func (l *League) Versus(ctx context.Context, nameA, nameB string) (model.Versus,
 	})
 }
 
-func (r *reading) addDuels(ctx context.Context, v *model.Versus) error {
+func (r *reading) addDuels(ctx context.Context, v *view.Versus) error {
 	a, b := v.A.Account.ID, v.B.Account.ID
 	if err := r.load(ctx, model.PairKey(a, b)); err != nil {
 		return err
@@ -39,13 +40,13 @@ func (r *reading) addDuels(ctx context.Context, v *model.Versus) error {
 	}
 	v.DuelsA, v.DuelsB, v.Form = duels.Low, duels.High, duels.Form
 	v.Duels = model.Record{Wins: duels.Low.Wins, Draws: duels.Low.Draws, Losses: duels.Low.Losses}
-	v.Maps = collect(most(duels.Maps, mapsShown, model.Rival.Games), func(m model.Rival) model.MapRecord {
-		return model.MapRecord{Map: r.maps.at(m.ID), Record: m.Record}
+	v.Maps = collect(most(duels.Maps, mapsShown, model.Rival.Games), func(m model.Rival) view.MapRecord {
+		return view.MapRecord{Map: r.maps.at(m.ID), Record: m.Record}
 	})
 
 	cardA, cardB, now := r.playerCard(a), r.playerCard(b), r.now.Unix()
 	for _, ladder := range playedLadders(cardA, cardB) {
-		row := model.VersusLadder{
+		row := view.VersusLadder{
 			Ladder: ladder, WinChance: rating.WinChance(rating.Current(cardA, ladder, now), rating.Current(cardB, ladder, now)),
 		}
 		if at := slices.IndexFunc(duels.Ladders, func(l model.Rival) bool { return l.ID == int64(ladder) }); at >= 0 {
@@ -69,7 +70,7 @@ func turn(d *model.Duels) {
 	}
 }
 
-func (r *reading) addTeamGames(ctx context.Context, v *model.Versus) error {
+func (r *reading) addTeamGames(ctx context.Context, v *view.Versus) error {
 	as, err := r.appearances(ctx, model.PlayerCareer.Of(v.A.Account.ID))
 	if err != nil {
 		return err

@@ -23,6 +23,8 @@ type Match struct {
 	Teams      []Team
 	// Players are best first.
 	Players []Participant
+	// Polls holds those of the game's earlier scoreboards that bear on its result, oldest first.
+	Polls []Scoreboard
 	// Ladder is the players' ladder that the match fits, or NoLadder. Fitting is not being rated.
 	Ladder Ladder
 	// ClanMatch is set if the match also fits the clan ladder.
@@ -84,17 +86,3 @@ const (
 	Left
 	Spectating
 )
-
-// Result is how a match ended for one participant.
-type Result uint8
-
-// The results. The numbers are stored.
-const (
-	NoResult Result = iota
-	Win
-	Draw
-	Loss
-)
-
-// String returns "win", "draw", "loss" or "".
-func (r Result) String() string { return [...]string{"", "win", "draw", "loss"}[r] }

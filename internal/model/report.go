@@ -23,6 +23,8 @@ type Report struct {
 	Rows []ReportRow
 	// Board is the server's info port just after the report, or nil if it was silent.
 	Board *Scoreboard
+	// Earlier holds what polls saw of this game before its end, oldest first.
+	Earlier []*Scoreboard
 	// Vouched is set if the link is known to be the server's own: its address is trusted, or a
 	// canary's name came back on it. Without it the report counts only if Board agrees.
 	Vouched bool

@@ -49,7 +49,7 @@ type Canary struct {
 	DomainMark, EmptyMark int64
 
 	// Verdict is from the last visit that got in, which started at VerdictAt.
-	Verdict   Verdict
+	Verdict   CanaryVerdict
 	VerdictAt time.Time
 
 	// Obstacle is why the visit at ObstacleAt did not get in, as a clause fit to show.
@@ -60,19 +60,19 @@ type Canary struct {
 // Blocked reports whether the last visit that ended did not get in.
 func (c Canary) Blocked() bool { return c.ObstacleAt.After(c.VerdictAt) }
 
-// Verdict says which of a canary's two names came back to us.
-type Verdict uint8
+// CanaryVerdict says which of a canary's two names came back to us.
+type CanaryVerdict uint8
 
 // The verdicts. The numbers are stored, and of two for the same visit the higher stands.
 const (
-	NoVerdict     Verdict = iota
-	VerdictNoAuth         // neither name
-	VerdictPassed         // only the name under our domain
-	VerdictUnsafe         // the name under the empty domain
+	NoVerdict     CanaryVerdict = iota
+	VerdictNoAuth               // neither name
+	VerdictPassed               // only the name under our domain
+	VerdictUnsafe               // the name under the empty domain
 )
 
 // String returns the verdict as the API spells it.
-func (v Verdict) String() string { return [...]string{"none", "no_auth", "passed", "unsafe"}[v] }
+func (v CanaryVerdict) String() string { return [...]string{"none", "no_auth", "passed", "unsafe"}[v] }
 
 // ServerState says whether a server is in the list, and why.
 type ServerState uint8

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 func second(n int) time.Time { return time.Unix(int64(n), 0) }
@@ -50,7 +51,7 @@ func TestServerStateAndAdvice(t *testing.T) {
 		if got := s.State(); got != tt.state {
 			t.Errorf("%s: state is %v, want %v", name, got, tt.state)
 		}
-		if got := s.Advice("sauerworld"); !strings.Contains(got.Finding+" "+got.Fix, tt.advice) {
+		if got := view.AdviceFor(s, "sauerworld"); !strings.Contains(got.Finding+" "+got.Fix, tt.advice) {
 			t.Errorf("%s: advice %q lacks %q", name, got, tt.advice)
 		}
 	}
@@ -68,7 +69,7 @@ func TestServerMergesInAnyOrder(t *testing.T) {
 			Canary: model.Canary{
 				VisitAt: second(n[7]), DomainMark: int64(n[7]), EmptyMark: int64(-n[7]),
 				ObstacleAt: second(n[8]), Obstacle: strings.Repeat("o", n[8]),
-				VerdictAt: second(n[9]), Verdict: model.Verdict(rapid.IntRange(0, 3).Draw(t, "verdict")),
+				VerdictAt: second(n[9]), Verdict: model.CanaryVerdict(rapid.IntRange(0, 3).Draw(t, "verdict")),
 			},
 		}
 	})

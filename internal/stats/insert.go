@@ -44,7 +44,7 @@ func (s *Service) Backfill(ctx context.Context, games []Past) error {
 		if _, err := insert(ctx, tx, matches); err != nil {
 			return err
 		}
-		return tx.MarkStale(ctx)
+		return tx.RequestRebuild(ctx)
 	})
 }
 

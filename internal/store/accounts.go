@@ -132,7 +132,7 @@ type NewAccount struct {
 // AddAccounts makes accounts with consecutive ids, and returns the first.
 // The caller has checked, in this transaction, that their names are free.
 func (tx *Tx) AddAccounts(ctx context.Context, accounts ...NewAccount) (firstID int64, err error) {
-	if firstID, err = tx.nextID(ctx, "accounts"); err != nil {
+	if firstID, err = tx.newIDs(ctx, "accounts", len(accounts)); err != nil {
 		return 0, err
 	}
 	id := firstID

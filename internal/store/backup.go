@@ -20,8 +20,8 @@ const (
 // backupTable is a table that backups hold.
 type backupTable struct {
 	name string
-	// since is the migration that makes the table.
-	since int
+	// since is the migration that makes the table, and until the one that drops it, or 0.
+	since, until int
 	// seeded marks a table that has a row even in an empty database.
 	seeded bool
 }
@@ -40,10 +40,11 @@ var backupTables = []backupTable{
 	{name: "match_players", since: 4},
 	{name: "sheets", since: 4},
 	{name: "tally", since: 4, seeded: true},
+	{name: "last_ids", since: 5, seeded: true},
 }
 
 func tablesOf(schema int) []backupTable {
-	return slices.DeleteFunc(slices.Clone(backupTables), func(t backupTable) bool { return t.since > schema })
+	return slices.DeleteFunc(slices.Clone(backupTables), func(t backupTable) bool { return t.since > schema || t.until != 0 && t.until <= schema })
 }
 
 // Backup streams one consistent snapshot of the database at location to w, in a form that
@@ -61,11 +62,7 @@ func Backup(ctx context.Context, location string, w io.Writer, progress func(row
 	}
 	defer func() { err = errors.Join(err, e.close()) }()
 
-	options := &sql.TxOptions{ReadOnly: true}
-	if e.dialect == dialectMySQL {
-		options.Isolation = sql.LevelRepeatableRead // whatever the server's default is
-	}
-	snapshot, err := e.reader.BeginTx(ctx, options)
+	snapshot, err := e.reader.BeginTx(ctx, e.dialect.snapshot())
 	if err != nil {
 		return fmt.Errorf("read the database: %w", err)
 	}
@@ -119,32 +116,17 @@ func dumpTable(ctx context.Context, tx *sql.Tx, table string, emit func(*backupC
 	if chunk.Columns, err = columnsOf(rows); err != nil {
 		return err
 	}
-	numbers, texts := make([]int64, len(chunk.Columns)), make([]sql.NullString, len(chunk.Columns))
-	targets := make([]any, len(chunk.Columns))
-	for i, column := range chunk.Columns {
-		// SQLite's driver gives an empty blob as NULL.
-		if targets[i] = &texts[i]; column.Kind == kindNumber {
-			targets[i] = &numbers[i]
-		}
-	}
-
+	row := newBackupRow(chunk.Columns)
 	for size := 0; rows.Next(); {
-		if err := rows.Scan(targets...); err != nil {
+		if err := rows.Scan(row...); err != nil {
 			return err
 		}
-		for i, column := range chunk.Columns {
-			if column.Kind == kindNumber {
-				chunk.Numbers = append(chunk.Numbers, numbers[i])
-			} else {
-				chunk.Strings = append(chunk.Strings, texts[i].String)
-				size += len(texts[i].String)
-			}
-		}
-		if chunk.Rows++; chunk.Rows == chunkRows || size >= chunkBytes {
+		if size += chunk.add(row); chunk.Rows == chunkRows || size >= chunkBytes {
 			if err := emit(chunk); err != nil {
 				return err
 			}
-			chunk.Rows, chunk.Numbers, chunk.Strings, size = 0, chunk.Numbers[:0], chunk.Strings[:0], 0
+			chunk.empty()
+			size = 0
 		}
 	}
 	if err := rows.Err(); err != nil || chunk.Rows == 0 {
@@ -165,6 +147,8 @@ func columnsOf(rows *sql.Rows) ([]backupColumn, error) {
 		switch name := t.DatabaseTypeName(); {
 		case strings.Contains(name, "INT"):
 			columns[i].Kind = kindNumber
+		case name == "DOUBLE":
+			columns[i].Kind = kindFloat
 		case strings.HasSuffix(name, "BLOB"):
 			columns[i].Kind = kindBytes
 		case strings.HasSuffix(name, "TEXT") || strings.HasPrefix(name, "VAR"):

@@ -11,38 +11,13 @@ import (
 
 // A backup is backupMagic and then one gzip stream of gob values: a backupHeader, and backupChunks
 // up to one that is Last. Gzip's checksum and length show up a file that is damaged or cut short.
-// Gob matches fields by name, so those of the types below must keep theirs.
+// Gob matches fields by name, so those of these types must keep theirs.
 const backupMagic = "sauerworld backup 1\n"
 
 type backupHeader struct {
 	// Schema is the number of migrations that the database had been through.
 	Schema int
 }
-
-// backupChunk is some rows of one table. Their values lie row after row in Numbers or in
-// Strings, as each column's kind says.
-type backupChunk struct {
-	Table   string
-	Columns []backupColumn
-	Rows    int
-	Numbers []int64
-	Strings []string
-	Last    bool
-}
-
-type backupColumn struct {
-	Name string
-	Kind columnKind
-}
-
-// columnKind is what both databases agree on about a column's type. The numbers are stored.
-type columnKind uint8
-
-const (
-	kindNumber columnKind = iota
-	kindText
-	kindBytes
-)
 
 var errNotBackup = errors.New("this is not a file that sauerworld backup wrote")
 
@@ -120,14 +95,7 @@ func (r *backupReader) next() (backupChunk, error) {
 		}
 		return chunk, nil
 	}
-	var numbers int
-	for _, column := range chunk.Columns {
-		if column.Kind == kindNumber {
-			numbers++
-		}
-	}
-	if chunk.Rows < 1 || chunk.Rows > chunkRows ||
-		len(chunk.Numbers) != chunk.Rows*numbers || len(chunk.Strings) != chunk.Rows*(len(chunk.Columns)-numbers) {
+	if !chunk.whole() {
 		return chunk, damaged(errors.New("values do not fill their rows"))
 	}
 	return chunk, nil
@@ -135,23 +103,4 @@ func (r *backupReader) next() (backupChunk, error) {
 
 func damaged(err error) error {
 	return fmt.Errorf("the backup is cut short or damaged (%w): use another copy", err)
-}
-
-// values returns the chunk's values, row after row, as a driver takes them.
-func (c *backupChunk) values() []any {
-	values := make([]any, 0, c.Rows*len(c.Columns))
-	numbers, strings := c.Numbers, c.Strings
-	for range c.Rows {
-		for _, column := range c.Columns {
-			switch column.Kind {
-			case kindNumber:
-				values, numbers = append(values, numbers[0]), numbers[1:]
-			case kindBytes:
-				values, strings = append(values, []byte(strings[0])), strings[1:]
-			default:
-				values, strings = append(values, strings[0]), strings[1:]
-			}
-		}
-	}
-	return values
 }

@@ -137,7 +137,7 @@ func TestBackupHoldsEveryTableAsItWasAtOneMoment(t *testing.T) {
 		// Between any two chunks, a writer changes an early table and a late one.
 		backup := mustBackUp(t, source, func(int64) {
 			mustWrite(t, st, func(tx *store.Tx) error {
-				return errors.Join(tx.Log(t.Context(), model.LogEntry{Text: "later"}), tx.MarkStale(t.Context()))
+				return errors.Join(tx.Log(t.Context(), model.LogEntry{Text: "later"}), tx.RequestRebuild(t.Context()))
 			})
 		})
 		storetest.EachLocation(t, func(t *testing.T, target string) {

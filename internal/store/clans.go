@@ -84,7 +84,7 @@ func (q Queries) ClanMembers(ctx context.Context, clanID int64) ([]model.Account
 
 // AddClan makes a clan. The caller has checked, in this transaction, that its tag is free.
 func (tx *Tx) AddClan(ctx context.Context, tag model.Name, title string, now time.Time) (model.Clan, error) {
-	id, err := tx.nextID(ctx, "clans")
+	id, err := tx.newIDs(ctx, "clans", 1)
 	if err != nil {
 		return model.Clan{}, err
 	}

@@ -31,7 +31,7 @@ func (r logRow) entry() model.LogEntry {
 // Log appends entries to the public log, to commit with the change that they tell of.
 // Nothing edits or removes an entry.
 func (tx *Tx) Log(ctx context.Context, entries ...model.LogEntry) error {
-	id, err := tx.nextID(ctx, "log_entries")
+	id, err := tx.newIDs(ctx, "log_entries", len(entries))
 	if err != nil {
 		return err
 	}

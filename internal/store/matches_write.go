@@ -83,7 +83,7 @@ func (tx *Tx) numberMaps(ctx context.Context, matches []*model.Match) error {
 	}
 	for _, m := range matches {
 		if ids[m.Map] == 0 {
-			id, err := tx.nextID(ctx, "maps")
+			id, err := tx.newIDs(ctx, "maps", 1)
 			if err != nil {
 				return err
 			}
@@ -141,5 +141,5 @@ func (tx *Tx) VoidMatch(ctx context.Context, id int64) error {
 	if err := tx.db(ctx).Table("matches").Where("id = ?", id).Update("void", true).Error; err != nil {
 		return failed(err)
 	}
-	return tx.MarkStale(ctx)
+	return tx.RequestRebuild(ctx)
 }

@@ -11,19 +11,21 @@ import (
 )
 
 // migrations are numbered by their place in this list, which only grows. A released step is
-// never edited. Each must be safe to run again: see [table.create].
-var migrations = []func(dialect) []string{
+// never edited. Each must be safe to run again: see [migrator].
+var migrations = []func(*migrator){
 	migrateRevision,
 	migrateAccounts,
 	migrateServers,
 	migrateMatches,
+	migrateIDs,
+	migrateIdentity,
+	migrateServerKeys,
+	migrateFigures,
 }
 
-func migrateRevision(d dialect) []string {
-	return append(
-		createTables(d, table{name: "revision", key: "id", columns: []string{"id INT", "number BIGINT"}}),
-		d.insertOnce()+"revision (id, number) VALUES (1, 0)",
-	)
+func migrateRevision(m *migrator) {
+	m.createTables(table{name: "revision", key: "id", columns: []string{"id INT", "number BIGINT"}})
+	m.exec(m.insertOnce() + "revision (id, number) VALUES (1, 0)")
 }
 
 var errNewerSchema = errors.New("run a newer sauerworld")
@@ -32,29 +34,29 @@ func migrate(ctx context.Context, e engine) error { return migrateTo(ctx, e, len
 
 func migrateTo(ctx context.Context, e engine, schema int) error {
 	steps := make([]*goose.Migration, schema)
-	for i, statements := range migrations[:schema] {
+	for i, step := range migrations[:schema] {
 		steps[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			for _, statement := range statements(e.dialect) {
-				if _, err := tx.ExecContext(ctx, statement); err != nil {
-					return err
-				}
-			}
-			return nil
+			m := &migrator{dialect: e.dialect, ctx: ctx, tx: tx}
+			step(m)
+			return m.err
 		}}, nil)
 	}
 	flavour := goose.DialectSQLite3
 	if e.dialect == dialectMySQL {
 		flavour = goose.DialectMySQL
 	}
-	provider, err := goose.NewProvider(flavour, e.writer, nil,
+	provider, err := goose.NewProvider(flavour, e.unhurried, nil,
 		goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return fmt.Errorf("prepare migrations: %w", err)
 	}
 
-	// Another process may be running the same steps.
+	// Another process may be running the same steps, and may drop what this one was about to read.
 	for giveUp := time.Now().Add(writePatience); ; time.Sleep(maxRetryPause) {
-		if err = upgrade(ctx, e, provider); err == nil || !e.aborted(err) || time.Now().After(giveUp) {
+		if err = upgrade(ctx, e, provider); err == nil || time.Now().After(giveUp) {
+			return err
+		}
+		if code := mysqlCode(err); !e.aborted(err) && code != unknownColumn && code != unknownTable {
 			return err
 		}
 	}

@@ -1,7 +1,7 @@
 package store
 
-func migrateAccounts(d dialect) []string {
-	return createTables(d,
+func migrateAccounts(m *migrator) {
+	m.createTables(
 		table{
 			name: "accounts", key: "id",
 			columns: []string{

@@ -1,7 +1,7 @@
 package store
 
-func migrateMatches(d dialect) []string {
-	return append(createTables(d,
+func migrateMatches(m *migrator) {
+	m.createTables(
 		table{
 			name: "maps", key: "id",
 			columns: []string{"id BIGINT", "name VARBINARY(400)"},
@@ -37,7 +37,6 @@ func migrateMatches(d dialect) []string {
 				"id INT", "shelf SMALLINT", "wanted BIGINT", "built BIGINT",
 				"builder BIGINT", "heartbeat BIGINT", "progress BIGINT",
 			},
-		}),
-		d.insertOnce()+"tally (id, shelf, wanted, built, builder, heartbeat, progress) VALUES (1, 0, 0, 0, 0, 0, 0)",
-	)
+		})
+	m.exec(m.insertOnce() + "tally (id, shelf, wanted, built, builder, heartbeat, progress) VALUES (1, 0, 0, 0, 0, 0, 0)")
 }

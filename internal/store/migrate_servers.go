@@ -1,7 +1,7 @@
 package store
 
-func migrateServers(d dialect) []string {
-	return createTables(d,
+func migrateServers(m *migrator) {
+	m.createTables(
 		table{
 			name: "servers", key: "id",
 			// These times are in milliseconds, since they also decide which of two nodes' facts is newer.

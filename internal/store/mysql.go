@@ -21,6 +21,7 @@ const (
 	mysqlDialTimeout = time.Second
 	// mysqlSilence ends a statement on a server that has stopped answering.
 	mysqlSilence     = 30 * time.Second
+	migrationSilence = time.Hour
 	mysqlConnections = 16
 	// clusterConnectionLife is how soon a member that has been cut off is left for the next.
 	clusterConnectionLife = 5 * time.Second
@@ -35,27 +36,44 @@ func openMySQL(ctx context.Context, location string) (engine, error) {
 	if err != nil {
 		return engine{}, err
 	}
-	members := make(cluster, len(configs))
-	for i, config := range configs {
-		if members[i], err = mysql.NewConnector(config); err != nil {
-			return engine{}, errMySQLURL
-		}
+	pool, err := openPool(configs, mysqlSilence)
+	if err != nil {
+		return engine{}, err
 	}
-	pool := sql.OpenDB(members)
-	pool.SetMaxOpenConns(mysqlConnections)
 	pool.SetMaxIdleConns(mysqlConnections)
-	pool.SetConnMaxLifetime(5 * time.Minute)
-	if len(members) > 1 {
-		pool.SetConnMaxLifetime(clusterConnectionLife)
-	}
 	if err := pool.PingContext(ctx); err != nil {
 		err = fmt.Errorf("cannot use MySQL at %s (%w): check that it runs, and the user, password and database in --db", configs[0].Addr, err)
 		return engine{}, errors.Join(err, pool.Close())
 	}
+	unhurried, err := openPool(configs, migrationSilence)
+	if err != nil {
+		return engine{}, errors.Join(err, pool.Close())
+	}
+	unhurried.SetConnMaxIdleTime(time.Second)
 	return engine{
-		dialect: dialectMySQL, reader: pool, writer: pool, aborted: mysqlAborted,
+		dialect: dialectMySQL, reader: pool, writer: pool, unhurried: unhurried, aborted: mysqlAborted,
 		dialector: func(pool *sql.DB) gorm.Dialector { return gormmysql.New(gormmysql.Config{Conn: pool}) },
 	}, nil
+}
+
+// openPool returns connections to the first member that works, which end a statement after that much silence.
+func openPool(configs []*mysql.Config, silence time.Duration) (*sql.DB, error) {
+	members := make(cluster, len(configs))
+	for i, config := range configs {
+		config = config.Clone()
+		config.ReadTimeout, config.WriteTimeout = silence, silence
+		var err error
+		if members[i], err = mysql.NewConnector(config); err != nil {
+			return nil, errMySQLURL
+		}
+	}
+	pool := sql.OpenDB(members)
+	pool.SetMaxOpenConns(mysqlConnections)
+	pool.SetConnMaxLifetime(5 * time.Minute)
+	if len(members) > 1 {
+		pool.SetConnMaxLifetime(clusterConnectionLife)
+	}
+	return pool, nil
 }
 
 // parseMySQL returns the settings for the URL's host, and then for each fallback.
@@ -80,7 +98,6 @@ func parseMySQL(location string) ([]*mysql.Config, error) {
 	}
 	c.TLSConfig = options.Get("tls")
 	c.Timeout = mysqlDialTimeout
-	c.ReadTimeout, c.WriteTimeout = mysqlSilence, mysqlSilence
 	c.InterpolateParams = true // one round trip a statement, not three
 	c.ClientFoundRows = true   // count the rows that an UPDATE matches, as SQLite does
 	c.Logger = &mysql.NopLogger{}
@@ -122,6 +139,11 @@ func (c cluster) Connect(ctx context.Context) (driver.Conn, error) {
 // Numbers of MySQL's errors.
 const (
 	memberNotReady = 1047 // a Galera member that is joining or cut off
+	unknownColumn  = 1054
+	columnExists   = 1060
+	indexExists    = 1061
+	nothingToDrop  = 1091
+	unknownTable   = 1146
 	lockTimeout    = 1205
 	deadlock       = 1213 // also a lost Galera certification
 )

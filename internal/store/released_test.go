@@ -23,6 +23,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // testdata holds a small database and its backup from each released schema, which every later release
@@ -144,9 +145,9 @@ func checkKept(t *testing.T, st *store.Store) {
 		t.Errorf("none of %d servers has a scoreboard: %v", len(servers), err)
 	}
 
-	best := func() model.Profile {
+	best := func() view.Profile {
 		l := league.New(st, accounts)
-		board, err := l.Totals(ctx, model.TotalsQuery{By: model.ByFrags, Mode: model.AnyMode})
+		board, err := l.Totals(ctx, view.TotalsQuery{By: model.ByFrags, Mode: model.AnyMode})
 		if err != nil || len(board.Items) == 0 {
 			t.Fatalf("totals: %+v, %v", board, err)
 		}
@@ -157,7 +158,7 @@ func checkKept(t *testing.T, st *store.Store) {
 		return profile
 	}
 	stored := best()
-	mustWrite(t, st, func(tx *store.Tx) error { return tx.MarkStale(ctx) })
+	mustWrite(t, st, func(tx *store.Tx) error { return tx.RequestRebuild(ctx) })
 	if err := stats.New(st, logger).Settle(ctx, nil); err != nil {
 		t.Fatal(err)
 	}

@@ -17,11 +17,12 @@ const (
 // table declares a table once for both databases. Columns use MySQL's types:
 //
 //   - BIGINT, INT, SMALLINT and BOOLEAN for numbers, and for times in Unix seconds;
+//   - DOUBLE for fractions;
 //   - VARCHAR(n) and TEXT for text to show;
 //   - VARBINARY(n) for text to compare, bound as a Go string, so that no collation has a say;
 //   - BLOB and MEDIUMBLOB for bytes.
 //
-// Every column is NOT NULL.
+// A column is NOT NULL unless it ends in NULL, which one of bytes may not.
 type table struct {
 	name    string
 	columns []string
@@ -40,29 +41,47 @@ var (
 	mysqlText    = regexp.MustCompile(`\bVAR(CHAR|BINARY)\(\d+\)`)
 )
 
-// create returns statements that make the table. They can be run again, because MySQL cannot
-// undo a migration that stops halfway, and because two nodes may start at once.
+// column spells the declaration of a column.
+func (d dialect) column(column string) string {
+	if d == dialectSQLite {
+		column = mysqlText.ReplaceAllString(mysqlInteger.ReplaceAllString(column, "INTEGER"), "TEXT")
+	}
+	if strings.HasSuffix(column, " NULL") {
+		return column
+	}
+	return column + " NOT NULL"
+}
+
+func (i index) kind() string {
+	if i.unique {
+		return "UNIQUE INDEX"
+	}
+	return "INDEX"
+}
+
+// create returns a statement that adds the index to a table.
+func (i index) create(d dialect, table string) string {
+	if d == dialectMySQL {
+		return fmt.Sprintf("CREATE %s %s ON %s (%s)", i.kind(), i.name, table, i.columns)
+	}
+	return fmt.Sprintf("CREATE %s IF NOT EXISTS %s ON %s (%s)", i.kind(), i.name, table, i.columns)
+}
+
+// create returns statements that make the table unless it is there.
 func (t table) create(d dialect) []string {
 	parts := make([]string, 0, len(t.columns)+1+len(t.indexes))
 	for _, column := range t.columns {
-		if d == dialectSQLite {
-			column = mysqlText.ReplaceAllString(mysqlInteger.ReplaceAllString(column, "INTEGER"), "TEXT")
-		}
-		parts = append(parts, column+" NOT NULL")
+		parts = append(parts, d.column(column))
 	}
 	parts = append(parts, "PRIMARY KEY ("+t.key+")")
 
 	var options string
 	var after []string
 	for _, i := range t.indexes {
-		kind := "INDEX"
-		if i.unique {
-			kind = "UNIQUE INDEX"
-		}
 		if d == dialectMySQL {
-			parts = append(parts, fmt.Sprintf("%s %s (%s)", kind, i.name, i.columns))
+			parts = append(parts, fmt.Sprintf("%s %s (%s)", i.kind(), i.name, i.columns))
 		} else {
-			after = append(after, fmt.Sprintf("CREATE %s IF NOT EXISTS %s ON %s (%s)", kind, i.name, t.name, i.columns))
+			after = append(after, i.create(d, t.name))
 		}
 	}
 	switch {
@@ -72,15 +91,6 @@ func (t table) create(d dialect) []string {
 		options = " WITHOUT ROWID"
 	}
 	return append([]string{fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s)%s", t.name, strings.Join(parts, ", "), options)}, after...)
-}
-
-// createTables returns the statements that make each of tables.
-func createTables(d dialect, tables ...table) []string {
-	var statements []string
-	for _, t := range tables {
-		statements = append(statements, t.create(d)...)
-	}
-	return statements
 }
 
 // insertOnce starts an INSERT that leaves an existing row alone.
@@ -97,4 +107,17 @@ func (d dialect) useIndex(name string) string {
 		return " FORCE INDEX (" + name + ")"
 	}
 	return " INDEXED BY " + name
+}
+
+// overwrite ends an INSERT so that it replaces some columns of a row that has the same key.
+func (d dialect) overwrite(key string, columns ...string) string {
+	head, format := " ON CONFLICT ("+key+") DO UPDATE SET ", "%[1]s = excluded.%[1]s"
+	if d == dialectMySQL {
+		head, format = " ON DUPLICATE KEY UPDATE ", "%[1]s = VALUES(%[1]s)"
+	}
+	assignments := make([]string, len(columns))
+	for i, column := range columns {
+		assignments[i] = fmt.Sprintf(format, column)
+	}
+	return head + strings.Join(assignments, ", ")
 }

@@ -115,7 +115,7 @@ func (tx *Tx) serverRows(ctx context.Context, servers []model.Server) ([]serverR
 	if err := tx.db(ctx).Where("address IN ?", addresses).Find(&stored).Error; err != nil {
 		return nil, failed(err)
 	}
-	nextID, err := tx.nextID(ctx, "servers")
+	nextID, err := tx.newIDs(ctx, "servers", len(servers)-len(stored))
 	if err != nil {
 		return nil, err
 	}
@@ -197,5 +197,5 @@ func (tx *Tx) recountServer(ctx context.Context, id int64) error {
 	if err != nil || !played {
 		return err
 	}
-	return tx.MarkStale(ctx)
+	return tx.RequestRebuild(ctx)
 }

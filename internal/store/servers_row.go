@@ -27,7 +27,7 @@ type serverRow struct {
 	LiveAt int64
 
 	VisitAt, DomainMark, EmptyMark int64
-	Verdict                        model.Verdict
+	Verdict                        model.CanaryVerdict
 	VerdictAt                      int64
 	Obstacle                       string
 	ObstacleAt                     int64

@@ -1,8 +1,9 @@
 // Package store keeps everything that Sauerworld remembers, in SQLite or MySQL.
 //
 // Reads are methods of [Queries]. Changes are methods of [Tx], reached through [Store.Write],
-// which lets one writer at a time through across all processes and nodes. A failure of the
-// database comes back as [model.Unavailable], and a missing row as [model.NotFound].
+// which lets one writer at a time through across all processes and nodes. A database that is
+// away, busy or full gives [model.Unavailable], a missing row [model.NotFound], and a mistake in a
+// query [model.Internal].
 package store
 
 import (
@@ -15,8 +16,6 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
-
-	"github.com/sauerworld/sauerworld/internal/model"
 )
 
 // Store is an open database. It is safe for concurrent use.
@@ -41,7 +40,9 @@ type engine struct {
 	dialect dialect
 	// reader and writer may be the same pool.
 	reader, writer *sql.DB
-	dialector      func(*sql.DB) gorm.Dialector
+	// unhurried is a writer that lets one statement take minutes, as indexing a large table does.
+	unhurried *sql.DB
+	dialector func(*sql.DB) gorm.Dialector
 	// aborted reports whether err undid a transaction that may succeed if it is run again.
 	aborted func(err error) bool
 }
@@ -71,7 +72,9 @@ func connect(ctx context.Context, location string) (engine, error) {
 	return openSQLite(ctx, location)
 }
 
-func (e engine) close() error { return errors.Join(e.reader.Close(), e.writer.Close()) }
+func (e engine) close() error {
+	return errors.Join(e.reader.Close(), e.writer.Close(), e.unhurried.Close())
+}
 
 func (s *Store) start(ctx context.Context) (err error) {
 	if err := migrate(ctx, s.engine); err != nil {
@@ -116,19 +119,3 @@ func (s *Store) QueryCount() int64 { return s.counter.Load() }
 
 // db starts a statement.
 func (q Queries) db(ctx context.Context) *gorm.DB { return q.gorm.WithContext(ctx) }
-
-// failed turns an error of the database into ours. It passes on nil and errors that have a code.
-func failed(err error) error {
-	if _, ours := errors.AsType[*model.Error](err); err == nil || ours {
-		return err
-	}
-	return &model.Error{Code: model.Unavailable, Message: "the database is unavailable, try again shortly", Cause: err}
-}
-
-// found is [failed] for a query of one row, with the sentence for its absence.
-func found(err error, format string, args ...any) error {
-	if errors.Is(err, gorm.ErrRecordNotFound) || errors.Is(err, sql.ErrNoRows) {
-		return model.Errorf(model.NotFound, format, args...)
-	}
-	return failed(err)
-}

@@ -69,7 +69,7 @@ func TestNodesStartAndWriteAtOnce(t *testing.T) {
 func TestFailedWriteIsUndone(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		refusal := model.Errorf(model.Conflict, "no")
-		err := st.Write(t.Context(), func(tx *store.Tx) error { return errors.Join(tx.MarkStale(t.Context()), refusal) })
+		err := st.Write(t.Context(), func(tx *store.Tx) error { return errors.Join(tx.RequestRebuild(t.Context()), refusal) })
 		if !errors.Is(err, refusal) || currentTally(t, st.Queries).Stale() {
 			t.Errorf("got %v and %+v, want the refusal and no change", err, currentTally(t, st.Queries))
 		}
@@ -80,7 +80,7 @@ func TestReadSeesOneSnapshot(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		err := st.Read(t.Context(), func(q store.Queries) error {
 			before := currentTally(t, q)
-			change(t, st, func(ctx context.Context, tx *store.Tx) error { return tx.MarkStale(ctx) })
+			change(t, st, func(ctx context.Context, tx *store.Tx) error { return tx.RequestRebuild(ctx) })
 			if after := currentTally(t, q); after != before {
 				t.Errorf("the snapshot went from %+v to %+v", before, after)
 			}

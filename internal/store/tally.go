@@ -31,8 +31,8 @@ func (tx *Tx) SaveTally(ctx context.Context, t Tally) error {
 	return failed(tx.db(ctx).Table("tally").Where("id = 1").Select("*").Updates(&t).Error)
 }
 
-// MarkStale asks for all totals and ratings to be recomputed. It ends any recomputation under way.
-func (tx *Tx) MarkStale(ctx context.Context) error {
+// RequestRebuild asks for all totals and ratings to be recomputed. It ends any recomputation under way.
+func (tx *Tx) RequestRebuild(ctx context.Context) error {
 	return failed(tx.db(ctx).Exec("UPDATE tally SET wanted = wanted + 1, builder = 0, heartbeat = 0, progress = 0").Error)
 }
 

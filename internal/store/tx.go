@@ -71,7 +71,7 @@ func (s *Store) attempt(ctx context.Context, change func(*Tx) error) error {
 
 // Read runs look on one consistent snapshot, without holding up writers.
 func (s *Store) Read(ctx context.Context, look func(Queries) error) error {
-	db := s.db(ctx).Begin(&sql.TxOptions{ReadOnly: true})
+	db := s.db(ctx).Begin(s.dialect.snapshot())
 	if db.Error != nil {
 		return failed(db.Error)
 	}
@@ -79,16 +79,17 @@ func (s *Store) Read(ctx context.Context, look func(Queries) error) error {
 	return look(Queries{gorm: db, dialect: s.dialect})
 }
 
+// snapshot returns the options of a transaction that sees the database as it was at one moment.
+func (d dialect) snapshot() *sql.TxOptions {
+	if d == dialectMySQL {
+		return &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead} // whatever the server's default is
+	}
+	return &sql.TxOptions{ReadOnly: true}
+}
+
 // CurrentRevision returns the revision of the latest write that q can see.
 func (q Queries) CurrentRevision(ctx context.Context) (int64, error) {
 	return q.number(ctx, "SELECT number FROM revision WHERE id = 1")
-}
-
-// nextID returns the first unused id of a table. Unlike auto-increment on a cluster, it leaves
-// no gaps and follows the order of commits.
-func (tx *Tx) nextID(ctx context.Context, table string) (int64, error) {
-	last, err := tx.number(ctx, "SELECT MAX(id) FROM "+table)
-	return last + 1, err
 }
 
 // number runs a query for one integer. No row and NULL both give 0.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Standing is a place on a ladder as of now.
@@ -26,7 +27,7 @@ type Missing struct {
 	Idle      bool `json:"idle"`
 }
 
-func newStanding(s model.StandingView) Standing {
+func newStanding(s view.Standing) Standing {
 	return Standing{
 		Ladder: s.Ladder.String(), Rating: s.Rating, Deviation: s.Deviation, Change: s.Change, Record: Record(s.Record),
 		Missing: nonZero(Missing(s.Missing)), Form: each(s.Form, model.Result.String), LastPlayed: instant(s.LastPlayed),
@@ -51,21 +52,21 @@ type BoardRow struct {
 }
 
 // NewLadder converts a page of a ladder.
-func NewLadder(b model.LadderBoard) Board {
-	return Board{By: b.Ladder.String(), Total: b.Total, List: NewList(b.Page, func(row model.LadderRow) BoardRow {
+func NewLadder(b view.LadderBoard) Board {
+	return Board{By: b.Ladder.String(), Total: b.Total, List: NewList(b.Page, func(row view.LadderRow) BoardRow {
 		name, clan := row.Account.Name, row.Account.ClanTag
 		if b.Ladder == model.ClanLadder {
 			name, clan = row.Clan.Tag, row.Clan.Tag
 		}
-		return BoardRow{Rank: nonZero(row.Rank), Name: name, Clan: nonZero(clan), Standing: new(newStanding(row.StandingView))}
+		return BoardRow{Rank: nonZero(row.Rank), Name: name, Clan: nonZero(clan), Standing: new(newStanding(row.Standing))}
 	})}
 }
 
 // NewTotalsBoard converts a page of a totals board.
-func NewTotalsBoard(by model.Metric, b model.TotalsBoard) Board {
+func NewTotalsBoard(by model.Metric, b view.TotalsBoard) Board {
 	return Board{By: string(by), Total: b.Total, MinMatches: &b.MinMatches, List: NewList(b.Page, newTotalsRow)}
 }
 
-func newTotalsRow(row model.TotalsRow) BoardRow {
+func newTotalsRow(row view.TotalsRow) BoardRow {
 	return BoardRow{Rank: &row.Rank, Name: row.Account.Name, Clan: nonZero(row.Account.ClanTag), Totals: new(newTotals(row.Totals))}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Account is who a player is.
@@ -25,7 +26,7 @@ type Player struct {
 }
 
 // NewPlayer converts a profile.
-func NewPlayer(p model.Profile) Player { return Player{newAccount(p.Account), newCareer(p.CareerView)} }
+func NewPlayer(p view.Profile) Player { return Player{newAccount(p.Account), newCareer(p.Career)} }
 
 // Career is what players and clans have in common.
 type Career struct {
@@ -86,20 +87,20 @@ type BestWin struct {
 	Rating   int32  `json:"rating"`
 }
 
-func newCareer(c model.CareerView) Career {
+func newCareer(c view.Career) Career {
 	return Career{
 		LastPlayed: instant(c.LastPlayed), Totals: newTotals(c.Totals), Ratings: each(c.Ladders, newRating),
-		Modes:    each(c.Modes, func(m model.ModeTotals) ModeTotals { return ModeTotals{newMode(m.Mode), newTotals(m.Totals)} }),
-		Maps:     each(c.Maps, func(m model.MapTotals) MapTotals { return MapTotals{m.Map, newTotals(m.Totals)} }),
+		Modes:    each(c.Modes, func(m view.ModeTotals) ModeTotals { return ModeTotals{newMode(m.Mode), newTotals(m.Totals)} }),
+		Maps:     each(c.Maps, func(m view.MapTotals) MapTotals { return MapTotals{m.Map, newTotals(m.Totals)} }),
 		MapCount: c.MapCount, Form: each(c.Form, newOutcome), Streak: c.Streak, BestStreak: c.BestStreak,
-		Rivals:   each(c.Rivals, func(r model.RivalView) Rival { return Rival{r.Name, Record(r.Record)} }),
-		BestWins: each(c.BestWins, func(w model.BestWinView) BestWin { return BestWin{w.MatchID, w.Ladder.String(), w.Name, w.Rating} }),
+		Rivals:   each(c.Rivals, func(r view.Rival) Rival { return Rival{r.Name, Record(r.Record)} }),
+		BestWins: each(c.BestWins, func(w view.BestWin) BestWin { return BestWin{w.MatchID, w.Ladder.String(), w.Name, w.Rating} }),
 	}
 }
 
-func newRating(card model.LadderCard) Rating {
+func newRating(card view.LadderCard) Rating {
 	return Rating{
-		Standing: newStanding(card.StandingView), Rank: nonZero(card.Rank), Ranked: card.Ranked,
+		Standing: newStanding(card.Standing), Rank: nonZero(card.Rank), Ranked: card.Ranked,
 		Peak: maybe(card.Peak, newPoint), History: each(card.Points, newPoint),
 	}
 }
@@ -138,13 +139,13 @@ type MapRecord struct {
 }
 
 // NewVersus converts a comparison.
-func NewVersus(v model.Versus) Versus {
+func NewVersus(v view.Versus) Versus {
 	return Versus{
 		A: NewPlayer(v.A), B: NewPlayer(v.B), Duels: Record(v.Duels), DuelsA: newTotals(v.DuelsA), DuelsB: newTotals(v.DuelsB),
-		Ladders: each(v.Ladders, func(l model.VersusLadder) VersusLadder {
+		Ladders: each(v.Ladders, func(l view.VersusLadder) VersusLadder {
 			return VersusLadder{l.Ladder.String(), Record(l.Record), l.WinChance}
 		}),
-		Maps: each(v.Maps, func(m model.MapRecord) MapRecord { return MapRecord{m.Map, Record(m.Record)} }),
+		Maps: each(v.Maps, func(m view.MapRecord) MapRecord { return MapRecord{m.Map, Record(m.Record)} }),
 		Form: each(v.Form, newOutcome), Against: Record(v.Against), With: Record(v.With),
 	}
 }

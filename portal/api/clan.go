@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // ClanName is who a clan is.
@@ -27,7 +28,7 @@ type ClanRow struct {
 }
 
 // NewClanRow converts a line of the list.
-func NewClanRow(row model.ClanRow) ClanRow {
+func NewClanRow(row view.ClanRow) ClanRow {
 	return ClanRow{
 		ClanName: newClanName(row.Clan), Members: row.Clan.MemberCount,
 		Standing: maybe(row.Standing, newStanding), Totals: newTotals(row.Totals), LastPlayed: instant(row.LastPlayed),
@@ -51,8 +52,8 @@ type Member struct {
 }
 
 // NewClan converts a profile.
-func NewClan(p model.ClanProfile) Clan {
-	return Clan{ClanName: newClanName(p.Clan), Career: newCareer(p.CareerView), Members: each(p.Members, func(m model.Member) Member {
+func NewClan(p view.ClanProfile) Clan {
+	return Clan{ClanName: newClanName(p.Clan), Career: newCareer(p.Career), Members: each(p.Members, func(m view.Member) Member {
 		return Member{
 			Name: m.Account.Name, Since: instant(m.Account.ClanJoinedAt), Totals: newTotals(m.Totals),
 			Standings: each(m.Standings, newStanding), LastPlayed: instant(m.LastPlayed),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Match is one finished game.
@@ -72,7 +73,7 @@ type RatingChange struct {
 }
 
 // NewMatch converts a match.
-func NewMatch(m model.MatchView) Match {
+func NewMatch(m view.Match) Match {
 	match := Match{
 		ID: m.ID, EndedAt: instant(m.EndedAt), Mode: newMode(m.Mode), Map: m.Map,
 		Server:     ServerName{m.ServerID, cube.StripColours(m.ServerName)},
@@ -81,7 +82,7 @@ func NewMatch(m model.MatchView) Match {
 		Ladder: nonZero(m.Ladder.String()), ClanMatch: m.ClanMatch, Rated: m.Unrated == model.Rated,
 		Unrated: nonZero(Error{m.Unrated.String(), m.Unrated.Sentence()}),
 		Teams:   []Team{},
-		Players: each(m.Lines, func(line model.Line) Participant { return newParticipant(m, line) }),
+		Players: each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
 	}
 	if m.Mode.Teams() {
 		match.Teams = each(m.Sides, newTeam)
@@ -89,7 +90,7 @@ func NewMatch(m model.MatchView) Match {
 	return match
 }
 
-func newTeam(side model.Side) Team {
+func newTeam(side view.Side) Team {
 	return Team{
 		Name: side.Name, Score: side.Score, Result: nonZero(side.Result.String()),
 		WinChance: maybe(side.Forecast, winChance), Upset: side.Upset,
@@ -97,7 +98,7 @@ func newTeam(side model.Side) Team {
 	}
 }
 
-func newParticipant(m model.MatchView, line model.Line) Participant {
+func newParticipant(m view.Match, line view.Line) Participant {
 	reported, totals := line.AccountID != 0, line.Totals(line.Result)
 	p := Participant{
 		Name: line.Name, Guest: !reported && !line.Bot, Bot: line.Bot, Clan: nonZero(line.ClanTag),

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Site is what it takes to tell players how to reach a server, and operators what to fix.
@@ -63,7 +64,7 @@ type LivePlayer struct {
 }
 
 func (site Site) newServer(s model.Server) Server {
-	advice := s.Advice(site.Domain)
+	advice := view.AdviceFor(s, site.Domain)
 	return Server{
 		ServerName: ServerName{s.ID, s.Name}, Host: s.Host(site.Host), Port: s.Addr.Port(),
 		State: s.State().String(), Online: s.Online(), Listed: s.Listed(), Ranked: s.Ranked, Lobby: s.Lobby,
@@ -94,7 +95,7 @@ type ServerRow struct {
 }
 
 // NewServerRow converts a line of the list.
-func (site Site) NewServerRow(row model.ServerRow) ServerRow {
+func (site Site) NewServerRow(row view.ServerRow) ServerRow {
 	return ServerRow{site.newServer(row.Server), row.MatchesThisWeek}
 }
 
@@ -113,10 +114,10 @@ type Count struct {
 }
 
 // NewServerProfile converts a profile.
-func (site Site) NewServerProfile(p model.ServerProfile) ServerProfile {
+func (site Site) NewServerProfile(p view.ServerProfile) ServerProfile {
 	return ServerProfile{
-		ServerRow: site.NewServerRow(p.ServerRow), Venue: newVenue(p.VenueView),
-		TopPlayers: each(p.Leaders, func(row model.TotalsRow) Count { return Count{row.Account.Name, row.Totals.Matches} }),
-		TopMaps:    each(p.Maps, func(m model.MapCount) Count { return Count{m.Map, m.Matches} }),
+		ServerRow: site.NewServerRow(p.ServerRow), Venue: newVenue(p.Activity),
+		TopPlayers: each(p.Leaders, func(row view.TotalsRow) Count { return Count{row.Account.Name, row.Totals.Matches} }),
+		TopMaps:    each(p.Maps, func(m view.MapCount) Count { return Count{m.Map, m.Matches} }),
 	}
 }

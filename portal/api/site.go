@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Home is the front page.
@@ -19,7 +20,7 @@ type Home struct {
 }
 
 // NewHome converts the front page.
-func (site Site) NewHome(h model.Home) Home {
+func (site Site) NewHome(h view.Home) Home {
 	return Home{
 		PlayerCount: h.PlayerCount, MatchCount: h.MatchCount, BusyServers: h.Busy, EmptyServers: h.Empty, Recomputing: h.Recomputing,
 		Live: each(h.Live, site.newServer), Matches: each(h.Matches, NewMatch), Ladders: each(h.Ladders, NewLadder),
@@ -56,7 +57,7 @@ type Search struct {
 }
 
 // NewSearch converts the hits.
-func (site Site) NewSearch(found model.SearchResults) Search {
+func (site Site) NewSearch(found view.SearchResults) Search {
 	return Search{
 		Players: each(found.Players, newAccount), Clans: each(found.Clans, newClanName), Servers: each(found.Servers, site.newServer),
 		Maps: append([]string{}, found.Maps...), Match: nonZero(found.MatchID),

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // Venue is the history that maps and servers have in common.
@@ -28,11 +29,11 @@ type ModeCount struct {
 	Matches int64 `json:"matches"`
 }
 
-func newVenue(v model.VenueView) Venue {
+func newVenue(v view.Activity) Venue {
 	return Venue{
 		Matches: v.Matches, Players: v.Players, LastPlayed: instant(v.LastPlayed), Hours: v.Hours,
-		Days:  each(v.Days, func(d model.DayCount) DayCount { return DayCount{d.Day.Time().Format(time.DateOnly), d.Matches} }),
-		Modes: each(v.Modes, func(m model.ModeTotals) ModeCount { return ModeCount{newMode(m.Mode), m.Totals.Matches} }),
+		Days:  each(v.Days, func(d view.DayCount) DayCount { return DayCount{d.Day.Time().Format(time.DateOnly), d.Matches} }),
+		Modes: each(v.Modes, func(m view.ModeTotals) ModeCount { return ModeCount{newMode(m.Mode), m.Totals.Matches} }),
 	}
 }
 
@@ -46,7 +47,7 @@ type MapRow struct {
 }
 
 // NewMapRow converts a line of the list.
-func NewMapRow(row model.MapRow) MapRow {
+func NewMapRow(row view.MapRow) MapRow {
 	return MapRow{Name: row.Name, Matches: row.Matches, Players: row.Players, MainMode: newMode(row.MainMode), LastPlayed: instant(row.LastPlayed)}
 }
 
@@ -69,10 +70,10 @@ type Feat struct {
 }
 
 // NewMap converts a map's profile.
-func NewMap(p model.MapProfile) Map {
+func NewMap(p view.MapProfile) Map {
 	return Map{
-		Name: p.Name, Venue: newVenue(p.VenueView), MinMatches: p.MinMatches, BestPlayers: each(p.Leaders, newTotalsRow),
-		Records: each(p.Feats, func(f model.FeatView) Feat {
+		Name: p.Name, Venue: newVenue(p.Activity), MinMatches: p.MinMatches, BestPlayers: each(p.Leaders, newTotalsRow),
+		Records: each(p.Feats, func(f view.HighScore) Feat {
 			of := model.ByFrags
 			if f.Flags {
 				of = model.ByFlags

@@ -1,10 +1,14 @@
-package model
+package view
 
-import "time"
+import (
+	"time"
 
-// CareerView is what players' and clans' pages have in common. For a clan it covers clan matches only.
-type CareerView struct {
-	Totals Totals
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Career is what players' and clans' pages have in common. For a clan it covers clan matches only.
+type Career struct {
+	Totals model.Totals
 	// LastPlayed is zero before the first counted match. For a clan it is any member's.
 	LastPlayed time.Time
 	Ladders    []LadderCard
@@ -13,77 +17,77 @@ type CareerView struct {
 	Maps     []MapTotals
 	MapCount int
 	// Form holds the last ten results, oldest first.
-	Form []Outcome
+	Form []model.Outcome
 	// Streak counts wins in a row, or losses if it is negative.
 	Streak, BestStreak int
 	// Rivals is most met first.
-	Rivals   []RivalView
-	BestWins []BestWinView
+	Rivals   []Rival
+	BestWins []BestWin
 }
 
 // LadderCard is a standing with its history.
 type LadderCard struct {
-	StandingView
+	Standing
 	// Peak is nil while the rating has only been provisional.
-	Peak *Point
+	Peak *model.Point
 	// Points is oldest first, and holds the peak.
-	Points []Point
+	Points []model.Point
 }
 
 // ModeTotals is the totals in one mode.
 type ModeTotals struct {
-	Mode   Mode
-	Totals Totals
+	Mode   model.Mode
+	Totals model.Totals
 }
 
 // MapTotals is the totals on one map.
 type MapTotals struct {
 	Map    string
-	Totals Totals
+	Totals model.Totals
 }
 
-// RivalView is the record against one opponent.
-type RivalView struct {
+// Rival is the record against one opponent.
+type Rival struct {
 	// Name is an account's name, or a clan's tag.
 	Name string
-	Record
+	model.Record
 }
 
-// BestWinView is a [BestWin] with its opponent's name or tag.
-type BestWinView struct {
-	BestWin
+// BestWin is a best win with its opponent's name or tag.
+type BestWin struct {
+	model.BestWin
 	Name string
 }
 
 // Profile is a player's page, but for the match history.
 type Profile struct {
-	Account Account
-	CareerView
+	Account model.Account
+	Career
 }
 
 // ClanProfile is a clan's page, but for its matches and log entries.
 type ClanProfile struct {
-	Clan    Clan
+	Clan    model.Clan
 	Members []Member
-	CareerView
+	Career
 }
 
 // Member is one line of a clan's roster.
 type Member struct {
-	Account    Account
-	Totals     Totals
+	Account    model.Account
+	Totals     model.Totals
 	LastPlayed time.Time
 	// Standings carry no ranks.
-	Standings []StandingView
+	Standings []Standing
 }
 
 // ClanRow is one line of the list of clans.
 type ClanRow struct {
-	Clan Clan
+	Clan model.Clan
 	// Standing is nil before the first rated clan match.
-	Standing *StandingView
+	Standing *Standing
 	// Totals covers clan matches. LastPlayed is any member's.
-	Totals     Totals
+	Totals     model.Totals
 	LastPlayed time.Time
 }
 
@@ -91,23 +95,23 @@ type ClanRow struct {
 type Versus struct {
 	A, B Profile
 	// Duels is the duel score, and DuelsA and DuelsB each player's totals in those duels.
-	Duels          Record
-	DuelsA, DuelsB Totals
+	Duels          model.Record
+	DuelsA, DuelsB model.Totals
 	// Ladders has an entry for each players' ladder on which either has played.
 	Ladders []VersusLadder
 	// Maps is most played first.
 	Maps []MapRecord
 	// Form holds the latest duels, oldest first.
-	Form []Outcome
+	Form []model.Outcome
 	// Against and With count team games on opposite sides and on the same side.
-	Against, With Record
+	Against, With model.Record
 }
 
 // VersusLadder is two players on one ladder.
 type VersusLadder struct {
-	Ladder Ladder
+	Ladder model.Ladder
 	// Record is empty for the team ladder.
-	Record Record
+	Record model.Record
 	// WinChance is A's, today.
 	WinChance float64
 }
@@ -115,5 +119,5 @@ type VersusLadder struct {
 // MapRecord is a record on one map.
 type MapRecord struct {
 	Map string
-	Record
+	model.Record
 }

@@ -1,6 +1,10 @@
-package model
+package view
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
 
 // Advice tells a server's operator what we see and what to do about it.
 type Advice struct {
@@ -10,10 +14,10 @@ type Advice struct {
 	Fix string
 }
 
-// Advice returns the next thing to fix on the way from registering to ranked matches.
-func (s Server) Advice(domain string) Advice {
+// AdviceFor returns the next thing to fix on the way from registering to ranked matches.
+func AdviceFor(s model.Server, domain string) Advice {
 	if !s.Listed() {
-		return s.listingAdvice(domain)
+		return listingAdvice(s, domain)
 	}
 	switch {
 	case s.Lobby:
@@ -34,7 +38,7 @@ func (s Server) Advice(domain string) Advice {
 			"Its matches are stored, but it is not ranked, so they count in no totals or ratings.",
 			fmt.Sprintf("Ask an admin to type /servcmd rank %d in the lobby.", s.ID),
 		}
-	case s.State() == ServerUnchecked:
+	case s.State() == model.ServerUnchecked:
 		return Advice{
 			"Its matches count, but our canary could not check it: " + s.Canary.Obstacle + ".",
 			"Leave it open to a guest for a minute, and the canary will try again.",
@@ -44,18 +48,18 @@ func (s Server) Advice(domain string) Advice {
 	}
 }
 
-func (s Server) listingAdvice(domain string) Advice {
+func listingAdvice(s model.Server, domain string) Advice {
 	recheck := "Then restart it, and it is checked again."
 	if s.AddedAt.After(s.RegisteredAt) {
 		recheck = fmt.Sprintf("Then type /servcmd addserver %s %d in the lobby to have it checked again.", s.Addr.Addr(), s.Addr.Port())
 	}
 	switch s.State() {
-	case ServerOffline:
+	case model.ServerOffline:
 		return Advice{
 			fmt.Sprintf("Its info port, UDP %d, does not answer.", int(s.Addr.Port())+1),
 			fmt.Sprintf("Start the server, and open UDP %d and %d in its firewall.", s.Addr.Port(), int(s.Addr.Port())+1),
 		}
-	case ServerUnsafe:
+	case model.ServerUnsafe:
 		if s.Canary.Blocked() {
 			recheck += " The canary must be able to join for that, and last time " + s.Canary.Obstacle + "."
 		}
@@ -64,12 +68,12 @@ func (s Server) listingAdvice(domain string) Advice {
 				"give kick rights to every account, so we confirm no logins on it.",
 			fmt.Sprintf("Remove the mastername line that names us, and add us as a second auth server for the domain %s. %s", domain, recheck),
 		}
-	case ServerNoAuth:
+	case model.ServerNoAuth:
 		return Advice{
 			fmt.Sprintf("Our canary tried a key for the domain %s, and the request never reached us.", domain),
 			fmt.Sprintf("Check that its settings name us for exactly that domain, and have no serverauth line for it. %s", recheck),
 		}
-	case ServerBlocked:
+	case model.ServerBlocked:
 		fix := "Log in on it once with a registered key, or leave it open to a guest for a minute."
 		if s.RegisteredAt.IsZero() {
 			fix = "Leave it open to a guest for a minute."

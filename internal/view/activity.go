@@ -1,10 +1,14 @@
-package model
+package view
 
-import "time"
+import (
+	"time"
 
-// VenueView is what maps' and servers' pages have in common. A map's figures cover counted
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Activity is what maps' and servers' pages have in common. A map's figures cover counted
 // matches. A server's matches, days, hours and maps cover all but void ones.
-type VenueView struct {
+type Activity struct {
 	Matches int64
 	// Players counts different accounts.
 	Players    int64
@@ -23,20 +27,20 @@ type VenueView struct {
 
 // DayCount is the number of matches on one day.
 type DayCount struct {
-	Day     Day
+	Day     model.Day
 	Matches int64
 }
 
 // MapProfile is a map's page, but for its latest matches.
 type MapProfile struct {
 	Name string
-	VenueView
-	Feats []FeatView
+	Activity
+	Feats []HighScore
 }
 
-// FeatView is a [Feat] with its holder's name.
-type FeatView struct {
-	Feat
+// HighScore is a map's high score with its holder's name.
+type HighScore struct {
+	model.Feat
 	Name string
 }
 
@@ -57,9 +61,9 @@ func MapOrders() []MapOrder { return []MapOrder{MapsByMatches, MapsByPlayers, Ma
 // MapQuery asks for a page of the list of maps.
 type MapQuery struct {
 	Order  MapOrder
-	Mode   Mode
-	Period Period
-	Paging
+	Mode   model.Mode
+	Period model.Period
+	model.Paging
 }
 
 // MapRow is one line of the list of maps. Matches and MainMode follow the query's mode and
@@ -67,7 +71,7 @@ type MapQuery struct {
 type MapRow struct {
 	Name       string
 	Matches    int64
-	MainMode   Mode
+	MainMode   model.Mode
 	Players    int64
 	LastPlayed time.Time
 }
@@ -80,7 +84,7 @@ type MapCount struct {
 
 // ServerRow is one line of the list of servers.
 type ServerRow struct {
-	Server Server
+	Server model.Server
 	// MatchesThisWeek covers the last seven days.
 	MatchesThisWeek int64
 }
@@ -88,7 +92,7 @@ type ServerRow struct {
 // ServerProfile is a server's page, but for its latest matches.
 type ServerProfile struct {
 	ServerRow
-	VenueView
+	Activity
 	// Maps is most played first.
 	Maps []MapCount
 }

@@ -1,67 +1,63 @@
-package model
+package view
 
-import "time"
+import (
+	"time"
 
-// StandingView is a standing as of now.
-type StandingView struct {
-	Ladder Ladder
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// Standing is a standing as of now.
+type Standing struct {
+	Ladder model.Ladder
 	// Rating is rounded. Deviation has grown with the idle days.
 	Rating, Deviation int
 	// Rank is 0 without one. Equal ratings share it. Ranked is the number who have one.
 	Rank, Ranked int
-	Missing      Missing
+	Missing      model.Missing
 	// Change is that of the last RecentDays.
 	Change int
-	Record
+	model.Record
 	// Form holds the last five results, oldest first.
-	Form       []Result
+	Form       []model.Result
 	LastPlayed time.Time
-}
-
-// Missing is what stands between a player or clan and a rank. The zero value is nothing.
-type Missing struct {
-	// Games and Opponents are how many more it takes.
-	Games, Opponents int
-	// Unsettled is set while the deviation is too high, and Idle if the last game is too long ago.
-	Unsettled, Idle bool
 }
 
 // LadderQuery asks for a page of a ladder.
 type LadderQuery struct {
-	Ladder Ladder
+	Ladder model.Ladder
 	// Unranked asks for the provisional and idle instead.
 	Unranked bool
 	// Find names a player, or a clan on the clan ladder, whose row starts the page. It chooses
 	// the ranked or unranked list by itself, and gives way to a cursor.
 	Find string
-	Paging
+	model.Paging
 }
 
 // LadderBoard is a page of a ladder.
 type LadderBoard struct {
-	Ladder   Ladder
+	Ladder   model.Ladder
 	Unranked bool
 	// Total counts the rows of all pages.
 	Total int
-	Page[LadderRow]
+	model.Page[LadderRow]
 }
 
 // LadderRow is one line of a ladder.
 type LadderRow struct {
 	// Account is zero on the clan ladder, and Clan on the others.
-	Account Account
-	Clan    Clan
-	StandingView
+	Account model.Account
+	Clan    model.Clan
+	Standing
 }
 
 // TotalsQuery asks for a page of a totals board.
 type TotalsQuery struct {
-	By     Metric
-	Mode   Mode
-	Period Period
+	By     model.Metric
+	Mode   model.Mode
+	Period model.Period
 	// Find names a player whose row starts the page. It gives way to a cursor.
 	Find string
-	Paging
+	model.Paging
 }
 
 // TotalsBoard is a page of a totals board.
@@ -70,13 +66,13 @@ type TotalsBoard struct {
 	MinMatches int
 	// Total counts the rows of all pages.
 	Total int
-	Page[TotalsRow]
+	model.Page[TotalsRow]
 }
 
 // TotalsRow is one line of a totals board, or of a map's or server's best players.
 type TotalsRow struct {
 	// Rank is shared by equal values.
 	Rank    int
-	Account Account
-	Totals  Totals
+	Account model.Account
+	Totals  model.Totals
 }
