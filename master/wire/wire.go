@@ -4,7 +4,7 @@
 // A line is a verb and words, split by single spaces, so a word can be empty.
 // [Cut] takes the verb off, and a function for each verb reads the rest; the
 // strings that they return share memory with the line. Every Append function
-// adds exactly one line, whatever text it is given.
+// but [AppendRecord] adds exactly one line, whatever text it is given.
 package wire
 
 import (
@@ -23,6 +23,18 @@ const (
 	ReqAuth  Verb = "reqauth"  // see [Pairs]
 	ConfAuth Verb = "confauth" // see [Pairs]
 	Stats    Verb = "stats"    // see [ParseStats]
+	ReqKey   Verb = "reqkey"   // see [FirstWord]
+	ConfKey  Verb = "confkey"  // see [FirstWord]
+)
+
+// The lines of a record, which a game server sends: see [RecordParser].
+const (
+	Record    Verb = "record"
+	GameLine  Verb = "game"
+	Player    Verb = "player"
+	Weapon    Verb = "weapon"
+	Event     Verb = "event"
+	EndRecord Verb = "endrecord"
 )
 
 // What a master sends.
@@ -36,6 +48,15 @@ const (
 	FailAuth  Verb = "failauth"  // see [ParseReply]
 	SuccStats Verb = "succstats" // see [ParseReply]
 	FailStats Verb = "failstats" // see [ParseReply]
+
+	ChalKey     Verb = "chalkey" // see [FirstWord]
+	SuccKey     Verb = "succkey"
+	FailKey     Verb = "failkey"     // the rest is the reason
+	Ticket      Verb = "ticket"      // see [ParseTicket]
+	SuccRecord  Verb = "succrecord"  // see [ParseRecordReply]
+	FailRecord  Verb = "failrecord"  // see [ParseRecordReply]
+	RetryRecord Verb = "retryrecord" // see [ParseRecordReply]
+	Tell        Verb = "tell"        // see [ParseTell]
 )
 
 // ErrBadID marks a pair, row or reply that cannot be answered or matched,
@@ -90,11 +111,21 @@ func (w *words) id() (uint32, error) {
 
 // number reads one of the game's ints.
 func (w *words) number() (int, bool) {
-	n, err := strconv.ParseInt(w.next(), 10, 32)
-	return int(n), err == nil
+	// A record has thousands of short numbers, so those skip the search for the space.
+	const safeDigits = 9
+	text, n, i := string(*w), 0, 0
+	for ; i < len(text) && i < safeDigits && text[i]-'0' <= 9; i++ {
+		n = 10*n + int(text[i]-'0')
+	}
+	if i > 0 && (i == len(text) || text[i] == ' ') {
+		*w = words(text[min(i+1, len(text)):])
+		return n, true
+	}
+	long, err := strconv.ParseInt(w.next(), 10, 32)
+	return int(long), err == nil
 }
 
-func appendNumber[N int | uint16 | uint32](dst []byte, n N) []byte {
+func appendNumber[N ~int | ~int8 | ~int32 | ~int64 | uint16 | uint32](dst []byte, n N) []byte {
 	return strconv.AppendInt(append(dst, ' '), int64(n), 10)
 }
 
