@@ -32,7 +32,7 @@ func (c *call) promote(ctx context.Context) error {
 			return e, err
 		}
 		return about(account, model.LogAdmin, "made %s an admin, with a new admin key.", account.Name),
-			tx.SetAdmin(ctx, store.Admin{Name: account.Name, DomainHash: hashSecret(domain), PublicKey: key.Public().Reveal()})
+			tx.SetAdmin(ctx, store.Admin{AccountID: account.ID, Name: account.Name, DomainHash: hashSecret(domain), PublicKey: key.Public().Reveal()})
 	})
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (c *call) demote(ctx context.Context) error {
 			return e, err
 		}
 		account.Name = former.Name
-		return about(account, model.LogAdmin, "ended the admin power of %s.", former.Name), tx.DeleteAdmin(ctx, former.Name)
+		return about(account, model.LogAdmin, "ended the admin power of %s.", former.Name), tx.DeleteAdmin(ctx, former)
 	})
 	if err == nil {
 		c.sayf("%s is no longer an admin", former.Name)

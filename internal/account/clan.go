@@ -30,7 +30,7 @@ func (c *call) addClan(ctx context.Context) error {
 		if taken, err := exists(err); err != nil {
 			return model.LogEntry{}, err
 		} else if taken {
-			return model.LogEntry{}, clash("tag", tag.Display, holder.Tag)
+			return model.LogEntry{}, Clash("tag", tag.Display, holder.Tag)
 		}
 		clan, err := tx.AddClan(ctx, tag, title, c.now())
 		return aboutClan(clan, model.Account{}, "made the clan %s.", described), err

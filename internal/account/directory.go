@@ -3,163 +3,110 @@ package account
 import (
 	"context"
 	"log/slog"
-	"maps"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/retry"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
 // pollEvery is how soon a change made by the shell or another node takes effect here.
 const pollEvery = 500 * time.Millisecond
 
-// Entry is an account as the [Directory] last saw it.
-type Entry struct {
-	ID     int64
-	Name   string
-	Banned bool
-
-	key *lazyKey
-}
-
-// Key returns the key to challenge. There is none while the account is banned or its key is reset.
-func (e Entry) Key() (auth.PublicKey, bool) {
-	if e.key == nil || e.Banned {
-		return auth.PublicKey{}, false
-	}
-	key := e.key.get()
-	return key, !key.IsZero()
-}
-
-// lazyKey puts off a key's square root until its first login, and then keeps the result.
-type lazyKey struct {
-	text   string
-	parsed atomic.Pointer[auth.PublicKey]
-}
-
-func (k *lazyKey) get() auth.PublicKey {
-	if key := k.parsed.Load(); key != nil {
-		return *key
-	}
-	// Only a reset key fails to parse. It becomes the zero key, for which nobody passes.
-	key, _ := auth.ParsePublicKey(k.text)
-	k.parsed.Store(&key)
-	return key
-}
-
-// Admin is the holder of an admin domain.
-type Admin struct {
-	Name string
-	Key  auth.PublicKey
-
-	domainHash string
-}
-
 // Directory mirrors the accounts in memory, and so goes on answering while the database is down.
-// It is safe for concurrent use.
+// It is safe for concurrent use, and its look-ups never wait.
 type Directory struct {
 	store  *store.Store
 	logger *slog.Logger
 
-	// refreshing guards revision. Its holder is the only writer of the fields under mu.
-	refreshing sync.Mutex
-	revision   int64
-
-	mu      sync.RWMutex
-	entries map[string]Entry // by folded name
-	admins  map[string]store.Admin
-	// banned and names are replaced, never edited, so they may be used after mu is released.
-	banned map[int64]bool
-	names  nameIndex
+	// updating is a lock that a context can give up on. Only its holder replaces current.
+	updating chan struct{}
+	current  atomic.Pointer[snapshot]
 }
 
 // NewDirectory returns an empty directory. [Directory.Refresh] fills it.
 func NewDirectory(st *store.Store, logger *slog.Logger) *Directory {
-	return &Directory{store: st, logger: logger, entries: map[string]Entry{}, banned: map[int64]bool{}}
+	d := &Directory{store: st, logger: logger, updating: make(chan struct{}, 1)}
+	d.current.Store(&snapshot{revision: -1})
+	return d
 }
 
 // Run keeps the directory up to date until ctx ends, and then returns nil.
+// It also finds what a host has edited or deleted in SQL, within a minute.
 func (d *Directory) Run(ctx context.Context) error {
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
-	for failing := false; ; {
-		err := d.Refresh(ctx)
-		switch {
-		case ctx.Err() != nil:
-		case err != nil && !failing:
-			d.logger.Warn("cannot read accounts; known ones keep working", "error", err)
-		case err == nil && failing:
-			d.logger.Info("reading accounts again")
-		}
-		failing = err != nil
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-	}
-}
-
-// Refresh takes in every change that was committed before the call. After an error, nothing has changed.
-func (d *Directory) Refresh(ctx context.Context) error {
-	d.refreshing.Lock()
-	defer d.refreshing.Unlock()
-
-	// The revision is read first, so a change that commits during the refresh is read again by the next.
-	revision, err := d.store.CurrentRevision(ctx)
-	if err != nil || revision <= d.revision {
-		return err
-	}
-	admins, err := d.store.Admins(ctx)
-	if err != nil {
-		return err
-	}
-	var changed []Entry
-	err = d.store.EachLogin(ctx, d.revision, func(l store.Login) {
-		changed = append(changed, Entry{ID: l.ID, Name: l.Name, Banned: l.Banned, key: &lazyKey{text: l.PublicKey}})
+	var loops sync.WaitGroup
+	loops.Go(func() {
+		outage := retry.Outage{Logger: d.logger, Began: "cannot read accounts; known ones keep working", Ended: "reading accounts again"}
+		retry.Every(ctx, pollEvery, outage, d.Refresh)
 	})
-	if err != nil {
-		return err
-	}
-	d.apply(changed, admins)
-	d.revision = revision
+	loops.Go(func() {
+		outage := retry.Outage{Logger: d.logger, Began: "cannot check accounts for edits made in SQL", Ended: "checking accounts again"}
+		retry.Every(ctx, auditEvery, outage, newAudit(d).step)
+	})
+	loops.Wait()
 	return nil
 }
 
-func (d *Directory) apply(changed []Entry, admins []store.Admin) {
-	byDomain := make(map[string]store.Admin, len(admins))
-	for _, a := range admins {
-		byDomain[a.DomainHash] = a
+// Refresh takes in every change that [store.Store.Write] committed before the call.
+// After an error, nothing has changed.
+func (d *Directory) Refresh(ctx context.Context) error {
+	// The revision is read first, so a change that commits during the refresh is read again by the next.
+	revision, err := d.store.CurrentRevision(ctx)
+	if err != nil || revision <= d.current.Load().revision {
+		return err
 	}
-	banned := d.banned
-	if len(changed) > 0 {
-		banned = maps.Clone(banned)
-	}
-	keys := make([]string, len(changed))
-	var added []string
-	for i, e := range changed {
-		keys[i] = model.FoldName(e.Name)
-		if _, known := d.entries[keys[i]]; !known {
-			added = append(added, keys[i])
+	return d.update(ctx, func(s *snapshot) (*snapshot, error) {
+		if revision <= s.revision {
+			return s, nil
 		}
-		if delete(banned, e.ID); e.Banned {
-			banned[e.ID] = true
+		var changed []*Entry
+		if err := d.store.EachLogin(ctx, s.revision, func(l store.Login) { changed = append(changed, newEntry(l)) }); err != nil {
+			return nil, err
 		}
-	}
-	names := d.names.with(added)
+		next, err := d.applied(ctx, s, changed, nil)
+		if err == nil {
+			next.revision = revision
+		}
+		return next, err
+	})
+}
 
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if len(d.entries) == 0 {
-		d.entries = make(map[string]Entry, len(changed))
+// update replaces the snapshot with what change makes of it, unless that fails.
+func (d *Directory) update(ctx context.Context, change func(*snapshot) (*snapshot, error)) error {
+	select {
+	case d.updating <- struct{}{}:
+		defer func() { <-d.updating }()
+	case <-ctx.Done():
+		return &model.Error{Code: model.Unavailable, Message: "the database is slow to answer, try again shortly", Cause: ctx.Err()}
 	}
-	for i, e := range changed {
-		d.entries[keys[i]] = e
+	next, err := change(d.current.Load())
+	if err == nil {
+		d.current.Store(next)
 	}
-	d.admins, d.banned, d.names = byDomain, banned, names
+	return err
+}
+
+// applied returns a copy of s with the changes, the changed accounts' ended keys, and the admins as they are now.
+func (d *Directory) applied(ctx context.Context, s *snapshot, changed []*Entry, removed []int64) (*snapshot, error) {
+	var rekeyed []int64
+	for _, e := range changed {
+		if e.keys.revision != 0 {
+			rekeyed = append(rekeyed, e.ID)
+		}
+	}
+	ended, err := d.store.EndedKeys(ctx, rekeyed)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range changed {
+		e.keys.ended = ended[e.ID]
+	}
+	next := s.with(changed, removed)
+	next.admins, err = d.store.Admins(ctx)
+	return next, err
 }
 
 // Lookup returns the account with that name, ignoring case. It does not allocate.
@@ -168,51 +115,43 @@ func (d *Directory) Lookup(name string) (Entry, bool) {
 		return Entry{}, false
 	}
 	var buffer [MaxNameLen]byte
-	key := model.AppendFoldedName(buffer[:0], name)
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	e, ok := d.entries[string(key)]
-	return e, ok
+	s, key := d.current.Load(), string(model.AppendFoldedName(buffer[:0], name))
+	if i := s.names.place(key); i < len(s.names) && s.names[i].name == key {
+		return s.byID(s.names[i].id)
+	}
+	return Entry{}, false
 }
+
+// ByID returns the account with that id. It does not allocate.
+func (d *Directory) ByID(id int64) (Entry, bool) { return d.current.Load().byID(id) }
 
 // Admin returns the admin whose private domain that is. A banned account is no admin.
-func (d *Directory) Admin(domain string) (Admin, bool) { return d.adminByHash(hashSecret(domain)) }
+func (d *Directory) Admin(domain string) (Admin, bool) { return d.AdminByHash(hashSecret(domain)) }
 
-func (d *Directory) adminByHash(domainHash string) (Admin, bool) {
-	d.mu.RLock()
-	stored, ok := d.admins[domainHash]
-	d.mu.RUnlock()
-	if e, _ := d.Lookup(stored.Name); !ok || e.Banned {
-		return Admin{}, false
+// AdminByHash is [Directory.Admin] for the DomainHash of an earlier answer.
+func (d *Directory) AdminByHash(domainHash string) (Admin, bool) {
+	for _, a := range d.current.Load().admins {
+		if a.DomainHash == domainHash && !a.Banned {
+			key, err := auth.ParsePublicKey(a.PublicKey)
+			return Admin{AccountID: a.AccountID, Name: a.Name, Key: key, DomainHash: domainHash}, err == nil
+		}
 	}
-	key, err := auth.ParsePublicKey(stored.PublicKey)
-	return Admin{Name: stored.Name, Key: key, domainHash: domainHash}, err == nil
+	return Admin{}, false
 }
 
-// Banned returns the set of banned accounts' ids. The caller must not change it.
-func (d *Directory) Banned() map[int64]bool {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return d.banned
-}
+// Banned returns the set of banned accounts' ids. It never changes, and the caller must not change it.
+func (d *Directory) Banned() map[int64]bool { return d.current.Load().banned }
 
 // Len returns the number of accounts.
-func (d *Directory) Len() int {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return len(d.entries)
-}
+func (d *Directory) Len() int { return len(d.current.Load().entries) }
 
 // Search returns up to limit accounts whose names hold text, ignoring case: the exact name first,
 // then names that start with text, then the others, each group in alphabetical order.
 func (d *Directory) Search(text string, limit int) []Entry {
-	d.mu.RLock()
-	names := d.names
-	d.mu.RUnlock()
-
+	s := d.current.Load()
 	var found []Entry
-	for _, key := range names.search(model.FoldName(text), limit) {
-		e, _ := d.Lookup(key)
+	for _, id := range s.names.search(model.FoldName(text), limit) {
+		e, _ := s.byID(id)
 		found = append(found, e)
 	}
 	return found

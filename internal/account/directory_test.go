@@ -40,7 +40,7 @@ func TestDirectoryFollowsAnotherProcess(t *testing.T) {
 			t.Error("Run failed")
 		}
 
-		if allocs := testing.AllocsPerRun(100, func() { entry, _ := d.Lookup("PIX"); entry.key.get() }); allocs != 0 {
+		if allocs := testing.AllocsPerRun(100, func() { entry, _ := d.Lookup("PIX"); entry.keys.current() }); allocs != 0 {
 			t.Errorf("a look-up allocates %v times", allocs)
 		}
 	})
@@ -51,9 +51,17 @@ func TestSearchRanksExactThenPrefixThenSubstring(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfDistinct(text, rapid.ID).Draw(t, "names")
 		part, limit := text.Draw(t, "part"), rapid.IntRange(0, 20).Draw(t, "limit")
-		var index nameIndex
-		for batch := range slices.Chunk(slices.Clone(names), 3) {
-			index = index.with(batch)
+		index := new(snapshot)
+		for batch := range slices.Chunk(names, 3) {
+			var entries []*Entry
+			for _, name := range batch {
+				entries = append(entries, &Entry{ID: int64(slices.Index(names, name)), Name: name})
+			}
+			index = index.with(entries, nil)
+		}
+		var got []string
+		for _, id := range index.names.search(part, limit) {
+			got = append(got, names[id])
 		}
 
 		var groups [3][]string
@@ -63,7 +71,7 @@ func TestSearchRanksExactThenPrefixThenSubstring(t *testing.T) {
 			}
 		}
 		want := slices.Concat(groups[:]...)
-		if got := index.search(part, limit); !slices.Equal(got, want[:min(limit, len(want))]) {
+		if !slices.Equal(got, want[:min(limit, len(want))]) {
 			t.Fatalf("got %v, want the first %d of %v", got, limit, want)
 		}
 	})

@@ -56,7 +56,7 @@ func (cfg *MasterConfig) newAccounts(ctx context.Context, q store.Queries, now t
 		case holder.name.Key == u.name.Key:
 			bad.add(u.line, conflict("%s has an account with another key: remove this line", holder.name.Display))
 		default:
-			bad.add(u.line, clash("name", u.name.Display, holder.name.Display))
+			bad.add(u.line, Clash("name", u.name.Display, holder.name.Display))
 		}
 	}
 	return accounts, bad.err()

@@ -1,9 +1,11 @@
 package account
 
 import (
+	"context"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/store"
 )
 
 // The longest account name and clan tag, in characters.
@@ -47,4 +49,22 @@ func formsOf(text string) model.Name {
 
 func isAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+// CheckNameIsFree returns model.Conflict if an account has that name or one that looks like it.
+// The account with the id own, which may be 0, does not count.
+func CheckNameIsFree(ctx context.Context, q store.Queries, name model.Name, own int64) error {
+	holder, err := q.AccountLike(ctx, name, own)
+	if taken, err := exists(err); !taken {
+		return err
+	}
+	return Clash("name", name.Display, holder.Name)
+}
+
+// Clash returns the model.Conflict for a name or a tag that is, or looks like, one that is held.
+func Clash(what, wanted, held string) error {
+	if wanted == held {
+		return model.Errorf(model.Conflict, "the %s %s is taken", what, wanted)
+	}
+	return model.Errorf(model.Conflict, "the %s %s is too like %s, which is taken", what, wanted, held)
 }

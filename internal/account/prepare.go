@@ -88,7 +88,7 @@ func (c *call) visitorNumbered(text string) (*Session, error) {
 
 // prepare keeps a free name for whoever brings the code. Preparing it again ends the earlier code.
 func (c *call) prepare(ctx context.Context, tx *store.Tx, name model.Name, code string) error {
-	if err := checkNameIsFree(ctx, tx.Queries, name); err != nil {
+	if err := CheckNameIsFree(ctx, tx.Queries, name, 0); err != nil {
 		c.advise("choose another name; or for a lost key, type " + c.line("help", "resetkey"))
 		return err
 	}
@@ -98,7 +98,7 @@ func (c *call) prepare(ctx context.Context, tx *store.Tx, name model.Name, code 
 	}
 	for _, claim := range claims {
 		if model.FoldName(claim.Name) != name.Key {
-			return clash("name", name.Display, claim.Name)
+			return Clash("name", name.Display, claim.Name)
 		}
 	}
 	return tx.SetClaim(ctx, name, hashSecret(code), c.now(), claimDays*24*time.Hour)
@@ -114,7 +114,7 @@ func (c *call) addUser(ctx context.Context) (err error) {
 	}
 	recovery := newCode()
 	err = c.commit(ctx, func(tx *store.Tx) (model.LogEntry, error) {
-		if err := checkNameIsFree(ctx, tx.Queries, o.name); err != nil {
+		if err := CheckNameIsFree(ctx, tx.Queries, o.name, 0); err != nil {
 			return model.LogEntry{}, err
 		}
 		id, err := c.create(ctx, tx, o, recovery)
@@ -136,7 +136,8 @@ func (c *call) resetKey(ctx context.Context) (err error) {
 	}
 	code := newCode()
 	account, err := c.changeAccount(ctx, c.args[0], func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
-		return about(a, model.LogAccount, "reset the key of %s.", a.Name), tx.SetKey(ctx, a.ID, "", hashSecret(code))
+		_, err := tx.SetKey(ctx, a.ID, "", hashSecret(code), c.now())
+		return about(a, model.LogAccount, "reset the key of %s.", a.Name), err
 	})
 	if err != nil {
 		return err

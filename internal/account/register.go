@@ -81,7 +81,7 @@ func (c *call) register(ctx context.Context) error {
 
 // mayRegister checks that the name is free and is this visitor's to take, and says on what ground.
 func (c *call) mayRegister(ctx context.Context, q store.Queries, o offer) (how string, err error) {
-	if err := checkNameIsFree(ctx, q, o.name); err != nil {
+	if err := CheckNameIsFree(ctx, q, o.name, 0); err != nil {
 		c.advise("choose another name; or if it is yours, type " + c.lines.Test() + ", or for a lost key " + c.line("help", "newkey"))
 		return "", err
 	}
@@ -147,21 +147,6 @@ func (c *call) prove(ctx context.Context, o offer, again func(name, code string)
 	return err
 }
 
-func checkNameIsFree(ctx context.Context, q store.Queries, name model.Name) error {
-	holder, err := q.AccountLike(ctx, name)
-	if taken, err := exists(err); !taken {
-		return err
-	}
-	return clash("name", name.Display, holder.Name)
-}
-
-func clash(what, wanted, held string) error {
-	if wanted == held {
-		return conflict("the %s %s is taken", what, wanted)
-	}
-	return conflict("the %s %s is too like %s, which is taken", what, wanted, held)
-}
-
 // checkKeyIsNew catches two players whose clocks gave rndstr the same seed. It must come
 // after the proof, or it would tell anyone whether a public key is registered.
 func (c *call) checkKeyIsNew(ctx context.Context, q store.Queries, o offer) error {
@@ -212,7 +197,8 @@ func (c *call) newKey(ctx context.Context) error {
 			return e, err
 		}
 		e = model.LogEntry{Kind: model.LogAccount, Actor: account.Name, ActorID: account.ID, Text: "set a new key with a recovery code."}
-		return e, tx.SetKey(ctx, account.ID, o.key.Reveal(), hashSecret(recovery))
+		_, err = tx.SetKey(ctx, account.ID, o.key.Reveal(), hashSecret(recovery), c.now())
+		return e, err
 	})
 	if err != nil {
 		return err

@@ -1,17 +1,32 @@
 package account
 
 import (
-	"slices"
+	"cmp"
+	"sort"
 	"strings"
+
+	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// nameIndex is folded names in sorted order. It is never edited.
+// nameIndex is the accounts' folded names in sorted order. It is never edited.
 type nameIndex []indexedName
 
 type indexedName struct {
 	name string
+	id   int64
 	// signature rules most names out of a search without a look at their text.
 	signature uint64
+}
+
+func indexName(name string, id int64) indexedName {
+	name = model.FoldName(name)
+	return indexedName{name: name, id: id, signature: signatureOf(name)}
+}
+
+// compareNames puts the newer of two accounts with one name first. That happens when an account
+// is deleted in SQL and its name is registered again before the directory has noticed.
+func compareNames(a, b indexedName) int {
+	return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(b.id, a.id))
 }
 
 // signatureOf sets a bit for each character and each pair of neighbours, so a name has every bit of its parts.
@@ -28,36 +43,21 @@ func signatureOf(text string) (signature uint64) {
 
 // place returns the number of names that sort before name.
 func (x nameIndex) place(name string) int {
-	i, _ := slices.BinarySearchFunc(x, name, func(n indexedName, name string) int { return strings.Compare(n.name, name) })
-	return i
+	return sort.Search(len(x), func(i int) bool { return x[i].name >= name })
 }
 
-// with returns an index that also holds added, which it sorts.
-func (x nameIndex) with(added []string) nameIndex {
-	if len(added) == 0 {
-		return x
-	}
-	slices.Sort(added)
-	merged := make(nameIndex, 0, len(x)+len(added))
-	for _, name := range added {
-		before := x.place(name)
-		merged = append(append(merged, x[:before]...), indexedName{name, signatureOf(name)})
-		x = x[before:]
-	}
-	return append(merged, x...)
-}
-
-func (x nameIndex) search(part string, limit int) []string {
+// search returns the ids of up to limit names that hold part, in the order of [Directory.Search].
+func (x nameIndex) search(part string, limit int) []int64 {
 	if part == "" {
 		return nil
 	}
 	// Among the names that start with part, part itself sorts first.
-	var found []string
+	var found []int64
 	for _, n := range x[x.place(part):] {
 		if len(found) >= limit || !strings.HasPrefix(n.name, part) {
 			break
 		}
-		found = append(found, n.name)
+		found = append(found, n.id)
 	}
 	signature := signatureOf(part)
 	for _, n := range x {
@@ -65,7 +65,7 @@ func (x nameIndex) search(part string, limit int) []string {
 			break
 		}
 		if n.signature&signature == signature && strings.Index(n.name, part) > 0 {
-			found = append(found, n.name)
+			found = append(found, n.id)
 		}
 	}
 	return found

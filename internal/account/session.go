@@ -174,9 +174,8 @@ func (s *Session) Identity() Identity {
 
 func (s *Session) identity() Identity {
 	directory := s.service.cfg.Directory
-	if admin, ok := directory.adminByHash(s.admin.domainHash); ok {
-		entry, _ := directory.Lookup(admin.Name)
-		return Identity{Account: admin.Name, AccountID: entry.ID, Admin: true, Gauth: s.gauth}
+	if admin, ok := directory.AdminByHash(s.admin.DomainHash); ok {
+		return Identity{Account: admin.Name, AccountID: admin.AccountID, Admin: true, Gauth: s.gauth}
 	}
 	entry, _ := directory.Lookup(s.account)
 	if key, ok := entry.Key(); ok && key == s.key {

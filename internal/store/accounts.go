@@ -10,10 +10,8 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-const (
-	// accountBatch is the rows in one INSERT of accounts or log entries.
-	accountBatch = 50
-)
+// accountBatch is the number of accounts in one INSERT.
+const accountBatch = 50
 
 // accountRow is a row of accounts, with its clan's tag when it is read.
 type accountRow struct {
@@ -23,7 +21,7 @@ type accountRow struct {
 	Banned                  bool
 	JoinedAt                int64
 	ClanID, ClanJoinedAt    int64
-	Revision                int64
+	KeyRevision, Revision   int64
 	ClanTag                 string `gorm:"->"`
 }
 
@@ -36,8 +34,9 @@ func (r accountRow) account() model.Account {
 }
 
 // accounts starts a query for accounts a, which reads no secrets but those named.
+// The members of a deleted clan read as being in none.
 func (q Queries) accounts(ctx context.Context, secrets ...string) *gorm.DB {
-	columns := []string{"a.id, a.name, a.banned, a.joined_at, a.clan_id, a.clan_joined_at, COALESCE(c.tag, '') AS clan_tag"}
+	columns := []string{"a.id, a.name, a.banned, a.joined_at, COALESCE(c.id, 0) AS clan_id, a.clan_joined_at, COALESCE(c.tag, '') AS clan_tag"}
 	return q.db(ctx).Table("accounts a").Joins("LEFT JOIN clans c ON c.id = a.clan_id").Select(append(columns, secrets...))
 }
 
@@ -69,7 +68,7 @@ func (q Queries) AccountsByID(ctx context.Context, ids []int64) (map[int64]model
 	return accounts, nil
 }
 
-// Credentials is an account with what proves its owner. Only package account has use for one.
+// Credentials is an account with what proves its owner.
 type Credentials struct {
 	model.Account
 	// PublicKey is spelled as the game does, and is empty after an admin has reset it.
@@ -84,10 +83,11 @@ func (q Queries) Credentials(ctx context.Context, name string) (Credentials, err
 	return Credentials{Account: row.account(), PublicKey: row.PublicKey, RecoveryHash: row.RecoveryHash}, err
 }
 
-// AccountLike returns the account whose name equals name or looks like it, or NotFound.
-func (q Queries) AccountLike(ctx context.Context, name model.Name) (model.Account, error) {
+// AccountLike returns an account whose name equals name or looks like it, or NotFound.
+// It passes over the account with the id except, which may be 0.
+func (q Queries) AccountLike(ctx context.Context, name model.Name, except int64) (model.Account, error) {
 	var row accountRow
-	err := q.accounts(ctx).Where("a.name_key = ? OR a.skeleton = ?", name.Key, name.Skeleton).Take(&row).Error
+	err := q.accounts(ctx).Where("(a.name_key = ? OR a.skeleton = ?) AND a.id != ?", name.Key, name.Skeleton, except).Take(&row).Error
 	return row.account(), found(err, "no account is named like %s", name.Display)
 }
 
@@ -95,31 +95,6 @@ func (q Queries) AccountLike(ctx context.Context, name model.Name) (model.Accoun
 func (q Queries) KeyInUse(ctx context.Context, publicKey string) (bool, error) {
 	id, err := q.number(ctx, "SELECT id FROM accounts WHERE public_key = ? LIMIT 1", publicKey)
 	return id != 0, err
-}
-
-// Login is what it takes to authenticate an account.
-type Login struct {
-	ID              int64
-	Name, PublicKey string
-	Banned          bool
-}
-
-// EachLogin calls visit for each account that was made, or whose Login changed, after a revision.
-// Visit must not use the store.
-func (q Queries) EachLogin(ctx context.Context, afterRevision int64, visit func(Login)) error {
-	rows, err := q.db(ctx).Raw("SELECT id, name, public_key, banned FROM accounts WHERE revision > ?", afterRevision).Rows()
-	if err != nil {
-		return failed(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var l Login
-		if err := rows.Scan(&l.ID, &l.Name, &l.PublicKey, &l.Banned); err != nil {
-			return failed(err)
-		}
-		visit(l)
-	}
-	return failed(rows.Err())
 }
 
 // NewAccount is an account to be made.
@@ -149,13 +124,13 @@ func (tx *Tx) AddAccounts(ctx context.Context, accounts ...NewAccount) (firstID 
 			return 0, failed(err)
 		}
 	}
-	return firstID, nil
+	return firstID, failed(tx.db(ctx).Exec(bindAdmins).Error)
 }
 
-// SetKey replaces an account's public key and the hash of its recovery code.
-func (tx *Tx) SetKey(ctx context.Context, accountID int64, publicKey, recoveryHash string) error {
-	return failed(tx.db(ctx).Exec("UPDATE accounts SET public_key = ?, recovery_hash = ?, revision = ? WHERE id = ?",
-		publicKey, recoveryHash, tx.revision, accountID).Error)
+// SetName renames an account. The caller has checked, in this transaction, that the name is free.
+func (tx *Tx) SetName(ctx context.Context, accountID int64, name model.Name) error {
+	return failed(tx.db(ctx).Exec("UPDATE accounts SET name = ?, name_key = ?, skeleton = ?, revision = ? WHERE id = ?",
+		name.Display, name.Key, name.Skeleton, tx.revision, accountID).Error)
 }
 
 // SetBanned bans an account or lifts its ban.

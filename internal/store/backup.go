@@ -31,7 +31,7 @@ var backupTables = []backupTable{
 	{name: "revision", since: 1, seeded: true},
 	{name: "accounts", since: 2},
 	{name: "claims", since: 2},
-	{name: "admins", since: 2},
+	{name: "admins", since: 2, until: 6},
 	{name: "clans", since: 2},
 	{name: "log_entries", since: 2},
 	{name: "servers", since: 3},
@@ -41,6 +41,8 @@ var backupTables = []backupTable{
 	{name: "sheets", since: 4},
 	{name: "tally", since: 4, seeded: true},
 	{name: "last_ids", since: 5, seeded: true},
+	{name: "admin_keys", since: 6},
+	{name: "ended_keys", since: 6},
 }
 
 func tablesOf(schema int) []backupTable {

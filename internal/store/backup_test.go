@@ -30,6 +30,9 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 		t.Fatal(err)
 	}
 	mustWrite(t, st, func(tx *store.Tx) error {
+		if _, err := tx.SetKey(ctx, 1, "+2", "hash", joinedAt); err != nil {
+			return err
+		}
 		return errors.Join(
 			tx.SetClaim(ctx, plainName(`a\'b`), "hash", joinedAt, time.Hour),
 			tx.SetAdmin(ctx, store.Admin{Name: "boss", DomainHash: "hash", PublicKey: "+1"}),

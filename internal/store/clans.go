@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -68,10 +70,28 @@ func (q Queries) Clans(ctx context.Context) ([]model.Clan, error) {
 	return clans, nil
 }
 
+// ChangedClans returns the clans that were made or changed after a revision, by rising id and without
+// MemberCount, and the number of all clans. A revision of -1 selects them all. A mirror that holds more
+// than total once it has taken in the changes has a clan that was deleted.
+func (q Queries) ChangedClans(ctx context.Context, afterRevision int64) (changed []model.Clan, total int, err error) {
+	var rows []clanRow
+	err = q.db(ctx).Table("clans").Select("id, tag, title, created_at").Where("revision > ?", afterRevision).Find(&rows).Error
+	if err != nil {
+		return nil, 0, failed(err)
+	}
+	// Sorted here, since ORDER BY would have the database walk the table in place of the index.
+	slices.SortFunc(rows, func(a, b clanRow) int { return cmp.Compare(a.ID, b.ID) })
+	for _, row := range rows {
+		changed = append(changed, row.clan())
+	}
+	count, err := q.number(ctx, "SELECT COUNT(*) FROM clans")
+	return changed, int(count), err
+}
+
 // ClanMembers returns a clan's members that are not banned, the longest-standing first.
 func (q Queries) ClanMembers(ctx context.Context, clanID int64) ([]model.Account, error) {
 	var rows []accountRow
-	err := q.accounts(ctx).Where("a.clan_id = ? AND a.banned = 0", clanID).Order("a.clan_joined_at, a.id").Find(&rows).Error
+	err := q.accounts(ctx).Where("a.clan_id = ? AND c.id IS NOT NULL AND a.banned = 0", clanID).Order("a.clan_joined_at, a.id").Find(&rows).Error
 	if err != nil {
 		return nil, failed(err)
 	}
@@ -88,8 +108,8 @@ func (tx *Tx) AddClan(ctx context.Context, tag model.Name, title string, now tim
 	if err != nil {
 		return model.Clan{}, err
 	}
-	err = tx.db(ctx).Exec("INSERT INTO clans (id, tag, tag_key, skeleton, title, created_at) VALUES (?, ?, ?, ?, ?, ?)",
-		id, tag.Display, tag.Key, tag.Skeleton, title, now.Unix()).Error
+	err = tx.db(ctx).Exec("INSERT INTO clans (id, tag, tag_key, skeleton, title, created_at, revision) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		id, tag.Display, tag.Key, tag.Skeleton, title, now.Unix(), tx.revision).Error
 	return clanRow{ID: id, Tag: tag.Display, Title: title, CreatedAt: now.Unix()}.clan(), failed(err)
 }
 
