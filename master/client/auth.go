@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/sauerworld/sauerworld/master/wire"
@@ -29,13 +30,18 @@ type Challenge struct {
 // Login is a name that the master has confirmed. It serves for any number of
 // reports, until its link is lost.
 type Login struct {
-	name string
-	id   uint32
-	link *link
+	name   string
+	ticket string
+	id     uint32
+	link   *link
 }
 
 // Name returns the name as it was given to [Client.Challenge].
 func (l *Login) Name() string { return l.name }
+
+// Ticket returns the proof of the login that a record names, or "" without
+// [Config.Key]. It outlives the link, and covers matches begun within a day.
+func (l *Login) Ticket() string { return l.ticket }
 
 // Lost returns a channel that is closed when the master has forgotten the
 // login. Challenge the player again then, or the next report will not count.
@@ -69,7 +75,7 @@ func (c *Client) challenge(ctx context.Context, name string) (*Challenge, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Challenge{Text: text, login: Login{name, id, l}}, nil
+	return &Challenge{Text: text, login: Login{name: name, id: id, link: l}}, nil
 }
 
 // Confirm sends the player's answer; a challenge takes only one. A wrong or
@@ -80,9 +86,11 @@ func (c *Challenge) Confirm(ctx context.Context, answer string) (*Login, error) 
 	}
 	login := c.login
 	line := wire.AppendConfAuth(nil, wire.Pair{ID: login.id, Value: answer})
-	if _, err := login.link.ask(ctx, login.id, line, wire.SuccAuth); err != nil {
+	ticket, err := login.link.ask(ctx, login.id, line, wire.SuccAuth)
+	if err != nil {
 		return nil, err
 	}
+	login.ticket = ticket
 	return &login, nil
 }
 
@@ -100,13 +108,14 @@ type authReply struct {
 
 // pendingAuth waits for the verb that means yes, or for failauth.
 type pendingAuth struct {
-	yes   wire.Verb
-	reply chan authReply
+	yes    wire.Verb
+	reply  chan authReply
+	ticket string // stands in for the text of the succauth that follows it
 }
 
 // ask sends a line about id, and returns the text of the reply if that is yes.
 func (l *link) ask(ctx context.Context, id uint32, line []byte, yes wire.Verb) (string, error) {
-	pending := pendingAuth{yes, make(chan authReply, 1)}
+	pending := pendingAuth{yes: yes, reply: make(chan authReply, 1)}
 	l.mu.Lock()
 	if _, busy := l.auths[id]; busy {
 		l.mu.Unlock()
@@ -144,10 +153,22 @@ func (l *link) askPaced(ctx context.Context, id uint32, line []byte, yes wire.Ve
 	return "", l.cause
 }
 
+func (l *link) noteTicket(id uint32, ticket string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if pending, ok := l.auths[id]; ok {
+		pending.ticket = strings.Clone(ticket)
+		l.auths[id] = pending
+	}
+}
+
 func (l *link) settleAuth(id uint32, reply authReply) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if pending, ok := l.auths[id]; ok && (reply.verb == pending.yes || reply.verb == wire.FailAuth) {
+		if reply.verb == wire.SuccAuth {
+			reply.text = pending.ticket
+		}
 		select {
 		case pending.reply <- reply:
 		default:

@@ -1,5 +1,5 @@
 // Package client is a game server's side of the link to a master: it registers
-// the server, has players' keys checked and reports matches.
+// the server, has players' keys checked, and sends the records of matches.
 //
 // Make a [Client], keep [Client.Run] going, and call the rest from any
 // goroutine. Calls wait for the master's reply, so keep them off the game loop.
@@ -16,6 +16,8 @@ import (
 	"net"
 	"sync/atomic"
 	"time"
+
+	"github.com/sauerworld/sauerworld/auth"
 )
 
 // Errors that calls may return, to be tested with [errors.Is].
@@ -23,9 +25,13 @@ var (
 	ErrUnreachable = errors.New("the master cannot be reached")
 	ErrLinkLost    = errors.New("the link to the master was lost")
 	ErrClosed      = errors.New("the client has stopped")
-	// ErrRefused is the master's no: to a name, an answer, a registration or a
-	// player's score. For the last two the error also holds its reason.
+	// ErrRefused is the master's no: to a name, an answer, a registration, a
+	// player's score or a record. For the last three the error also holds its reason.
 	ErrRefused = errors.New("refused by the master")
+	// ErrKeyRefused comes with [ErrLinkLost] if the master did not take [Config.Key].
+	ErrKeyRefused = errors.New("the master refused the server's key")
+	// ErrLater means that the master cannot take a record now.
+	ErrLater = errors.New("try again later")
 	// ErrInvalid means that a request was not sent, as the protocol cannot carry it.
 	ErrInvalid = errors.New("invalid request")
 )
@@ -54,6 +60,15 @@ type Config struct {
 	// With no port nothing is registered and no match can be reported, and the
 	// master is dialled only when a call needs it.
 	Port uint16
+
+	// Key is the server's own, by which the master knows it at any address. With
+	// it logins get tickets, and records can be sent. Make it once with
+	// [auth.GenerateKey], keep it, and use it for no other master.
+	Key *auth.PrivateKey
+
+	// OnTell gets the lines that the master wants shown to players. The link
+	// waits for it, so it must not block.
+	OnTell func(Message)
 
 	// Stock is for the game's own master, which ignores all but one request for
 	// a challenge a second. They are then spaced out, and repeated if ignored.
@@ -197,6 +212,10 @@ func (c *Client) Registered(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return l.registered(ctx)
+}
+
+func (l *link) registered(ctx context.Context) error {
 	if _, err := await(ctx, l, l.judged); err != nil {
 		return err
 	}

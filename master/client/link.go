@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/sauerworld/sauerworld/master/record"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
@@ -38,23 +39,28 @@ type link struct {
 	judgeOnce sync.Once
 	reporting chan struct{} // holds a token while a report is under way
 
+	keyReplies chan authReply
+
 	mu      sync.Mutex
 	out     []byte
 	verdict error
 	auths   map[uint32]pendingAuth
 	report  *pendingReport
+	records map[record.ID]*pendingRecord
 }
 
 func newLink(conn net.Conn, cfg Config, onLoss func()) *link {
 	return &link{
 		conn: conn, cfg: cfg, onLoss: onLoss,
-		pace:      rate.NewLimiter(rate.Every(stockInterval), 1),
-		lost:      make(chan struct{}),
-		queued:    make(chan struct{}, 1),
-		accepted:  make(chan struct{}, 1),
-		judged:    make(chan struct{}),
-		reporting: make(chan struct{}, 1),
-		auths:     map[uint32]pendingAuth{},
+		pace:       rate.NewLimiter(rate.Every(stockInterval), 1),
+		lost:       make(chan struct{}),
+		queued:     make(chan struct{}, 1),
+		accepted:   make(chan struct{}, 1),
+		judged:     make(chan struct{}),
+		reporting:  make(chan struct{}, 1),
+		auths:      map[uint32]pendingAuth{},
+		records:    map[record.ID]*pendingRecord{},
+		keyReplies: make(chan authReply, 1),
 	}
 }
 
@@ -78,8 +84,11 @@ func (l *link) close(cause error) {
 	})
 }
 
-// write sends what calls have queued, and regserv first and whenever it is due.
+// write sends what calls have queued, after the key and regserv, and regserv again whenever it is due.
 func (l *link) write() error {
+	if err := l.proveKey(); err != nil {
+		return err
+	}
 	renew := time.NewTimer(retryInterval)
 	defer renew.Stop()
 	register := func() error {
@@ -151,6 +160,18 @@ func (l *link) handle(verb wire.Verb, rest string) {
 	case wire.ChalAuth, wire.SuccAuth, wire.FailAuth:
 		if id, text, err := wire.ParseReply(rest); err == nil {
 			l.settleAuth(id, authReply{verb, text})
+		}
+	case wire.ChalKey, wire.SuccKey, wire.FailKey:
+		l.takeKeyReply(authReply{verb, rest})
+	case wire.Ticket:
+		if id, ticket, err := wire.ParseTicket(rest); err == nil {
+			l.noteTicket(id, ticket)
+		}
+	case wire.SuccRecord, wire.FailRecord, wire.RetryRecord:
+		l.settleRecord(verb, rest)
+	case wire.Tell:
+		if message, err := wire.ParseTell(rest); err == nil && l.cfg.OnTell != nil {
+			l.cfg.OnTell(message)
 		}
 	case wire.SuccStats:
 		if id, _, err := wire.ParseReply(rest); err == nil {
