@@ -73,7 +73,7 @@ linters:
         model:
           files: ["**/internal/model/**", "**/internal/rating/**", "**/internal/enet/**", "**/auth/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x, github.com/sauerworld/sauerworld/internal/model, github.com/sauerworld/sauerworld/auth/internal]
+          allow: [$gostd, golang.org/x, github.com/sauerworld/sauerworld/internal/model, github.com/sauerworld/sauerworld/auth/internal, github.com/sauerworld/sauerworld/master/record]
         below-services:
           files: ["**/internal/store/**", "**/internal/cube/**", "**/internal/limit/**", "**/templates/**", "!$test"]
           deny:

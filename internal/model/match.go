@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 	"time"
+
+	"github.com/sauerworld/sauerworld/master/record"
 )
 
 // Match is the stored facts of one finished game. Only Void ever changes.
@@ -24,7 +26,9 @@ type Match struct {
 	// Players are best first.
 	Players []Participant
 	// Polls holds those of the game's earlier scoreboards that bear on its result, oldest first.
-	Polls []Scoreboard
+	Polls []Poll
+	// Record is the server's own account of the match, if Evidence is Recorded.
+	Record *record.Record
 	// Ladder is the players' ladder that the match fits, or NoLadder. Fitting is not being rated.
 	Ladder Ladder
 	// ClanMatch is set if the match also fits the clan ladder.
@@ -54,10 +58,11 @@ const (
 	BoardDisagrees                 // a report alone: the info port showed another game
 	BoardAmbiguous                 // a report alone: equal scores hide who was who
 	BoardOnly                      // no report, so no accounts: the match is unverified
+	Recorded                       // the server's record of all that happened
 )
 
 // HasBoard reports whether teams, guests, bots and teamkills are known.
-func (e Evidence) HasBoard() bool { return e == BoardAgrees || e == BoardOnly }
+func (e Evidence) HasBoard() bool { return e == BoardAgrees || e == BoardOnly || e == Recorded }
 
 // Participant is one player's line in a match.
 type Participant struct {

@@ -1,5 +1,7 @@
 package model
 
+import "github.com/sauerworld/sauerworld/master/record"
+
 // Scoreboard is what a server's info port shows at one moment. Its text is UTF-8, and only
 // Description may hold colour codes. Nothing in it is proven, and it has no addresses.
 type Scoreboard struct {
@@ -9,7 +11,9 @@ type Scoreboard struct {
 	// SecondsLeft is 0 during intermission.
 	SecondsLeft int
 	Paused      bool
-	MasterMode  MasterMode
+	// Speed is the game speed in per cent, or 0 if it is the normal one.
+	Speed      int
+	MasterMode MasterMode
 	// Clients counts people, spectators included, but no bots.
 	Clients    int
 	MaxClients int
@@ -30,10 +34,37 @@ type BoardPlayer struct {
 	Accuracy  int
 	Spectator bool
 	Bot       bool
+	// Master is set for one who may kick and bench others.
+	Master bool
 }
 
 // Team is a team's own counter, which is not the sum of its players' scores.
 type Team struct {
 	Name  string
 	Score int
+}
+
+// Outright reports whether the team won a capture game by taking all bases. The game then shows "Win" for its score.
+func (t Team) Outright() bool { return t.Score >= record.AllBases }
+
+// Poll is an earlier [Scoreboard] of a match, with its lines traced to the match's players.
+type Poll struct {
+	SecondsLeft int
+	Speed       int `json:",omitempty"`
+	MasterMode  MasterMode
+	// Bots and Strangers count those in play who are not among the match's Players.
+	Bots      int `json:",omitempty"`
+	Strangers int `json:",omitempty"`
+	// Players has an entry for each of the match's Players, and Teams a score for each of its Teams.
+	Players []Sighting
+	Teams   []int `json:",omitempty"`
+}
+
+// Sighting is what a [Poll] shows of one player.
+type Sighting struct {
+	Playing bool `json:",omitempty"`
+	Master  bool `json:",omitempty"`
+	Frags   int  `json:",omitempty"`
+	// Team is a place in the match's Teams, from 1, or 0 for none.
+	Team int `json:",omitempty"`
 }

@@ -11,6 +11,8 @@ type Verdict struct {
 	// Players has an entry for each of the match's Players, and Teams for each of its Teams.
 	Players []PlayerVerdict
 	Teams   []Result
+	// Incidents are what happened beside the play, in order. There are at most [MaxIncidents].
+	Incidents []Incident
 }
 
 // PlayerVerdict is one participant's part of a [Verdict].
@@ -25,6 +27,12 @@ type PlayerVerdict struct {
 	Rated bool
 	// NoGain is set if the rating may fall, but not rise.
 	NoGain bool
+	// Guest is set for someone who played at the start without being logged in.
+	Guest bool
+	// Forfeit is set if Result is a loss by a rule, whatever the score.
+	Forfeit bool
+	// Played is the seconds of game time spent in play. It is known only from a record.
+	Played int
 }
 
 // Result is how a match ended for one participant.

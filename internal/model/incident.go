@@ -1,0 +1,96 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sauerworld/sauerworld/master/record"
+)
+
+// MaxIncidents is the most incidents that a verdict lists.
+const MaxIncidents = 50
+
+// Incident is something that happened in a match beside the play, such as a kick.
+type Incident struct {
+	Kind IncidentKind
+	// At is the game's clock, in seconds.
+	At int
+	// By did it, to To. Each is an index in the match's Players, or else negative:
+	// one of the constants of [record.Who].
+	By, To int
+	// Decisive is set for the one that settled the result, or left the match unrated.
+	Decisive bool
+}
+
+// IncidentKind is a kind of [Incident].
+type IncidentKind uint8
+
+// The kinds. The numbers are stored.
+const (
+	IncidentLeft IncidentKind = iota
+	IncidentTimedOut
+	IncidentSpectated
+	IncidentReturned
+	IncidentAway
+	IncidentKicked
+	IncidentBenched
+	IncidentMoved
+	IncidentSwitched
+	IncidentLockedOut
+	IncidentAddedBot
+	IncidentLetIn
+	IncidentEntered
+	IncidentDoubled
+	IncidentSpeed
+	IncidentLimit
+	IncidentLongPause
+	IncidentChangedMap
+	IncidentForcedEnd
+	IncidentStopped
+)
+
+var incidents = [...]struct{ code, sentence string }{
+	IncidentLeft:       {"left", "{to} left"},
+	IncidentTimedOut:   {"timed_out", "{to} lost the connection"},
+	IncidentSpectated:  {"spectated", "{to} became a spectator"},
+	IncidentReturned:   {"returned", "{to} came back"},
+	IncidentAway:       {"away", "{to} had been away or dead for over a minute"},
+	IncidentKicked:     {"kicked", "{by} kicked {to}"},
+	IncidentBenched:    {"benched", "{by} made {to} a spectator"},
+	IncidentMoved:      {"moved", "{by} moved {to} to another team"},
+	IncidentSwitched:   {"switched_team", "{to} changed teams"},
+	IncidentLockedOut:  {"locked_out", "{by} locked {to} out"},
+	IncidentAddedBot:   {"added_bot", "{by} added a bot"},
+	IncidentLetIn:      {"let_in", "{by} let {to} play"},
+	IncidentEntered:    {"entered", "{to} entered the game"},
+	IncidentDoubled:    {"doubled", "{by} played on two connections at once"},
+	IncidentSpeed:      {"changed_speed", "{by} changed the game speed"},
+	IncidentLimit:      {"changed_limit", "{by} changed the time limit"},
+	IncidentLongPause:  {"long_pause", "{by} kept the game paused for over five minutes"},
+	IncidentChangedMap: {"changed_map", "{by} changed the map"},
+	IncidentForcedEnd:  {"forced_end", "{by} ended the match"},
+	IncidentStopped:    {"server_stopped", "the server stopped"},
+}
+
+// String returns the kind as the API spells it.
+func (k IncidentKind) String() string { return incidents[k].code }
+
+// Sentence returns words such as "miu kicked pix at 7:12", with no capital and
+// no full stop. It calls name with indexes in the match's Players.
+func (i Incident) Sentence(name func(player int) string) string {
+	who := func(n int) string {
+		switch record.Who(n) {
+		case record.Nobody:
+			return "someone"
+		case record.Server, record.Timeout:
+			return "the server"
+		case record.Operator:
+			return "the server's operator"
+		case record.Voters:
+			return "a vote"
+		}
+		return name(n)
+	}
+	text := strings.NewReplacer("{by}", who(i.By), "{to}", who(i.To)).Replace(incidents[i.Kind].sentence)
+	return fmt.Sprintf("%s at %d:%02d", text, i.At/60, i.At%60)
+}
