@@ -103,15 +103,12 @@ func New(ctx context.Context, cfg Config) (*Master, error) {
 }
 
 func newMaster(cfg Config, network registry.Network) *Master {
-	return &Master{
-		cfg:     cfg,
-		network: network,
-		limits:  newLimits(cfg.Trust),
-		registry: registry.New(registry.Config{
-			Store: cfg.Store, Network: network, Observe: cfg.Matches.Observe,
-			Node: cfg.Node, Domain: cfg.Domain, PublicHost: cfg.PublicHost, Trust: cfg.Trust, Logger: cfg.Logger,
-		}),
-	}
+	m := &Master{cfg: cfg, network: network, limits: newLimits(cfg.Trust)}
+	m.registry = registry.New(registry.Config{
+		Store: cfg.Store, Network: network, Observe: m.observe,
+		Node: cfg.Node, Domain: cfg.Domain, PublicHost: cfg.PublicHost, Trust: cfg.Trust, Logger: cfg.Logger,
+	})
+	return m
 }
 
 // Run serves until ctx ends. It then takes no more links, answers the logins

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/master/internal/registry"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
@@ -151,4 +152,9 @@ func wait(job <-chan struct{}) {
 	if job != nil {
 		<-job
 	}
+}
+
+// observe stores a game that is known only from the scoreboard of a server that sends no reports.
+func (m *Master) observe(ctx context.Context, server registry.Reporter, board *model.Scoreboard) error {
+	return m.cfg.Matches.Observe(ctx, server.ID, board)
 }

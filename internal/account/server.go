@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -73,7 +74,7 @@ func (c *call) setRanked(ctx context.Context, ranked bool, state string) error {
 			return e, conflict("server %d is a lobby, and has no matches", server.ID)
 		}
 		e = model.LogEntry{Kind: model.LogServer, Text: fmt.Sprintf("%s server %d.", state, server.ID)}
-		return e, tx.SetServerRanked(ctx, server.ID, ranked)
+		return e, tx.SetServerRanked(ctx, server.ID, ranked, time.Time{})
 	})
 	switch {
 	case err != nil:

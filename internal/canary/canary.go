@@ -93,17 +93,14 @@ func (v visit) join(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, protocol, _, password := info.Int(), info.Int(), info.Int(), info.Int()
-	switch {
-	case info.Err() != nil || protocol != cube.ProtocolVersion:
+	switch greeting := info.Greeting(); {
+	case info.Err() != nil || greeting.Protocol != cube.ProtocolVersion:
 		return ErrProtocol
-	case password != 0:
+	case greeting.HasPassword:
 		return ErrPassword
 	}
 
-	const playerModel, passwordHash, authDomain, authName = 0, "", "", ""
-	v.send(new(cube.Writer).Message(cube.MsgConnect).Text(Nickname).Int(playerModel).
-		Text(passwordHash).Text(authDomain).Text(authName))
+	v.send(new(cube.Writer).Connect(Nickname, "", ""))
 	_, err = v.await(ctx, cube.MsgWelcome)
 	return err
 }

@@ -80,7 +80,7 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 		a := w.Player("a")
 		w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), a, true) })
 		expect(t, "ban", fragBoard(t, l, all), "1.b=10 1.c=10 3.d=-3")
-		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Ranked, false) })
+		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Ranked, false, time.Time{}) })
 		expect(t, "unrank", fragBoard(t, l, all), "")
 		expect(t, "why", must(l.Match(t.Context(), 1)).Unrated, model.UnratedServer)
 	})

@@ -5,20 +5,27 @@ import (
 	"time"
 )
 
-// Server is what we know of one game server, by its address.
+// Server is what we know of one game server. One that has a key is the same server at any
+// address, and one that has none is whatever runs at its address without a key.
 //
-// Several nodes learn about a server at once, so every fact carries the time at
+// Several nodes watch an address at once, so each fact about it carries the time at
 // which it was learnt and [Server.Merge] keeps the newer. A zero time means never.
 type Server struct {
 	ID int64
-	// Addr is the game port. The info port is the one after it.
-	Addr netip.AddrPort
+	// Revision is that of the write which last changed the stored server.
+	Revision int64
+	Key      ServerKey
+	// Addr is the game port, where Tenure says whether the server still is. The info port is the one after it.
+	Addr   netip.AddrPort
+	Tenure Tenure
+	Link   ServerLink
+
 	// Name is the description without colour codes. The store puts the address in place of an empty one.
 	Name string
 	// Lobby is set for our own lobbies, which are listed without a canary and cannot report.
 	// It is as of SeenAt, since a game server may later take the port.
 	Lobby bool
-	// Ranked is set if the server's matches count. Only the store changes it.
+	// Ranked is set if a match that ends now counts. Only the store changes it, and [Ranks] has the past.
 	Ranked bool
 
 	// RegisteredAt is the last regserv that earned succreg, and AddedAt the last addserver.
@@ -141,7 +148,7 @@ func (s Server) Host(publicHost string) string {
 	return s.Addr.Addr().String()
 }
 
-// Merge takes from other each fact that is newer, and leaves ID, Addr and Ranked alone.
+// Merge takes from other each fact that is newer, among those about the address and the name.
 // The order of merges does not matter, and a repeat changes nothing.
 func (s *Server) Merge(other Server) {
 	advance(&s.AddedAt, other.AddedAt)

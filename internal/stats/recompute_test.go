@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -69,7 +70,9 @@ var timeless = cmp.FilterPath(func(path cmp.Path) bool {
 func TestRecomputationEqualsAFreshDatabase(t *testing.T) {
 	const games = 400 // enough for each clan to fill a volume
 	rank := func(w *statstest.World) {
-		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Unranked, true) })
+		w.Write(func(tx *store.Tx) error {
+			return tx.SetServerRanked(t.Context(), statstest.Unranked, true, time.Time{})
+		})
 	}
 	fresh := statstest.New(t, storetest.SQLite(t))
 	rank(fresh)
@@ -94,7 +97,9 @@ func TestRecomputationEqualsAFreshDatabase(t *testing.T) {
 			played <- err
 		}()
 		rank(w)
-		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Unranked, false) })
+		w.Write(func(tx *store.Tx) error {
+			return tx.SetServerRanked(t.Context(), statstest.Unranked, false, time.Time{})
+		})
 		if cmp.Equal(want, everySheet(w, games), timeless) {
 			t.Error("unranking changed nothing")
 		}

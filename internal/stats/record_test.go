@@ -137,7 +137,9 @@ func TestObservedGames(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Unranked, true) })
+		w.Write(func(tx *store.Tx) error {
+			return tx.SetServerRanked(t.Context(), statstest.Unranked, true, time.Time{})
+		})
 
 		matches := history(t, w)
 		if len(matches) != 2 || cardOf(w, "pix").Sum(model.AnyMode, 0).Matches != 1 {

@@ -41,6 +41,9 @@ var backupTables = []backupTable{
 	{name: "sheets", since: 4},
 	{name: "tally", since: 4, seeded: true},
 	{name: "last_ids", since: 5, seeded: true},
+	{name: "server_ranks", since: 7},
+	{name: "spent_boards", since: 7},
+	{name: "secrets", since: 7},
 	{name: "admin_keys", since: 6},
 	{name: "ended_keys", since: 6},
 }

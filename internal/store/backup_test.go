@@ -29,8 +29,14 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 	if _, err := demo.Generate(ctx, st, demo.Config{Matches: 200, Seed: 1, Now: joinedAt}); err != nil {
 		t.Fatal(err)
 	}
+	if _, err := st.TicketSecret(ctx); err != nil {
+		t.Fatal(err)
+	}
 	mustWrite(t, st, func(tx *store.Tx) error {
 		if _, err := tx.SetKey(ctx, 1, "+2", "hash", joinedAt); err != nil {
+			return err
+		}
+		if _, err := tx.SpendBoard(ctx, 1, 2, 3, joinedAt); err != nil {
 			return err
 		}
 		return errors.Join(

@@ -13,10 +13,21 @@ import (
 type serverRow struct {
 	ID       int64 `gorm:"primaryKey;autoIncrement:false"`
 	Revision int64
-	Address  string
-	Name     string
-	Lobby    bool
-	Ranked   bool
+	// KeyHash is in hexadecimal, and empty for a server without a key.
+	KeyHash string
+	// Predecessor is a ranked server without a key that this one may be, under its first key.
+	// It is set while the canary has not been able to tell.
+	Predecessor int64
+	Address     string
+	Tenure      model.Tenure
+
+	LinkNode      string
+	LinkConfirmed bool
+	LinkAt        int64
+
+	Name   string
+	Lobby  bool
+	Ranked bool
 	// RankedByAdmin is set once an admin has ranked or unranked the server. Trust then has no say.
 	RankedByAdmin bool
 
@@ -37,7 +48,9 @@ func (serverRow) TableName() string { return "servers" }
 
 func (r *serverRow) server() (model.Server, error) {
 	s := model.Server{
-		ID: r.ID, Name: r.Name, Lobby: r.Lobby, Ranked: r.Ranked,
+		ID: r.ID, Revision: r.Revision, Key: model.ServerKey(r.KeyHash), Tenure: r.Tenure,
+		Link: model.ServerLink{Node: r.LinkNode, Confirmed: r.LinkConfirmed, At: fromMillis(r.LinkAt)},
+		Name: r.Name, Lobby: r.Lobby, Ranked: r.Ranked,
 		RegisteredAt: fromMillis(r.RegisteredAt), AddedAt: fromMillis(r.AddedAt),
 		SeenAt: fromMillis(r.SeenAt), LostAt: fromMillis(r.LostAt),
 		AuthAt: fromMillis(r.AuthAt), ReportAt: fromMillis(r.ReportAt), LiveAt: fromMillis(r.LiveAt),
@@ -65,8 +78,10 @@ func (r *serverRow) set(s model.Server) error {
 	}
 	c := s.Canary
 	*r = serverRow{
-		Revision: r.Revision, RankedByAdmin: r.RankedByAdmin,
-		ID: s.ID, Address: s.Addr.String(), Name: s.Name, Lobby: s.Lobby, Ranked: s.Ranked,
+		RankedByAdmin: r.RankedByAdmin, Predecessor: r.Predecessor,
+		ID: s.ID, Revision: s.Revision, KeyHash: string(s.Key), Address: s.Addr.String(), Tenure: s.Tenure,
+		LinkNode: s.Link.Node, LinkConfirmed: s.Link.Confirmed, LinkAt: toMillis(s.Link.At),
+		Name: s.Name, Lobby: s.Lobby, Ranked: s.Ranked,
 		RegisteredAt: toMillis(s.RegisteredAt), AddedAt: toMillis(s.AddedAt),
 		SeenAt: toMillis(s.SeenAt), LostAt: toMillis(s.LostAt),
 		AuthAt: toMillis(s.AuthAt), ReportAt: toMillis(s.ReportAt), Live: live, LiveAt: toMillis(s.LiveAt),

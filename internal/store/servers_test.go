@@ -52,6 +52,7 @@ func TestServerKeepsEveryFact(t *testing.T) {
 		want.AuthAt = serverTime(20)
 
 		got, err := st.ServerByAddr(t.Context(), want.Addr)
+		want.Revision = got.Revision
 		if diff := cmp.Diff(want, got, cmpopts.EquateComparable(netip.AddrPort{})); err != nil || diff != "" {
 			t.Errorf("read back with error %v and difference:\n%s", err, diff)
 		}
@@ -90,7 +91,7 @@ func TestAdminsUnrankOutlastsTrust(t *testing.T) {
 		if !s.Ranked {
 			t.Fatal("a trusted server is not ranked")
 		}
-		if err := st.Write(t.Context(), func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), s.ID, false) }); err != nil {
+		if err := st.Write(t.Context(), func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), s.ID, false, time.Time{}) }); err != nil {
 			t.Fatal(err)
 		}
 		for range 2 {

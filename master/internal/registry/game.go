@@ -72,18 +72,22 @@ func movedOn(before, after *model.Scoreboard) bool {
 	})
 }
 
-// storeGame stores a finished game of a listed server that does not report its own.
+// storeGame stores a finished game of a listed server that does not report its own. One with a key
+// does, even if its first record is still to come.
 func (r *Registry) storeGame(ctx context.Context, e *entry, now time.Time) {
 	final := e.game.take(now)
-	if final == nil || !e.Listed() || e.ID == 0 || now.Sub(e.ReportAt) < reporterFor {
+	if final == nil || !e.Listed() || e.holder == nil || e.holder.key != "" || now.Sub(e.ReportAt) < reporterFor {
 		return
 	}
-	id := e.ID
+	if link := e.holder.link; link.Up() && link.Node != r.cfg.Node {
+		return // That master polls it too.
+	}
+	server := Reporter{ID: e.ID, Addr: e.Addr, Ranked: e.holder.ranked}
 	r.spawn(e.Addr, func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastSaveTimeout)
 		defer cancel()
-		if err := r.cfg.Observe(ctx, id, final); err != nil {
-			r.cfg.Logger.Warn("cannot store an unreported game", "server", id, "error", err)
+		if err := r.cfg.Observe(ctx, server, final); err != nil {
+			r.cfg.Logger.Warn("cannot store an unreported game", "server", server.ID, "error", err)
 		}
 	})
 }

@@ -71,11 +71,7 @@ func TestOnlyUnreportedGamesOfListedServersAreStored(t *testing.T) {
 		}
 
 		w.with(func() { w.passes = []string{domain} })
-		// The report goes to the node that does not poll the server.
-		a.mu.Lock()
-		other := map[bool]*Registry{true: b, false: a}[a.keeps(a.entry(home))]
-		a.mu.Unlock()
-		link := w.register(other, home)
+		link := w.register(b, home) // Now both nodes have a link to it, and poll it.
 		if stored := w.play(func() {}); stored != 1 {
 			t.Errorf("stored an unreported game %d times", stored)
 		}

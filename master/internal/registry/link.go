@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"slices"
@@ -20,10 +21,16 @@ const (
 	maxKnownPerAddr = 256
 )
 
-var registrationRate = limit.Rate{Every: 5 * time.Second, Burst: 4 * maxOnlinePerAddr}
+var (
+	registrationRate = limit.Rate{Every: 5 * time.Second, Burst: 4 * maxOnlinePerAddr}
+	// newKeyRate bounds the rows that one address can add with fresh keys.
+	newKeyRate = limit.Rate{Every: time.Hour, Burst: 2 * maxOnlinePerAddr}
+)
 
 const (
 	pingTimeout = 5 * time.Second
+	// twinTimeout is how long a server that has moved waits for its old address to stay silent.
+	twinTimeout = time.Second
 	// registerSaveWait is how long succreg waits for the database before it goes without.
 	registerSaveWait = 2 * time.Second
 	// authGrain and reportGrain keep a busy server's row from being written without end.
@@ -44,7 +51,20 @@ type Link struct {
 	// proven and suspect are the servers whose canary's name came back on this
 	// link, under our domain and under the empty one.
 	proven, suspect netip.AddrPort
-	loggedIn        bool
+	// heardAt is the start of the last visit to the claimed server from which a name came back on this link.
+	heardAt  time.Time
+	loggedIn bool
+
+	// key is the one that the link has proved, and evict ends the link if that key moves away.
+	key   model.ServerKey
+	evict func()
+	// since is when the link first earned succreg, and name the description that its last ping showed.
+	since time.Time
+	name  string
+	// server is the one that it speaks for, once the database has said, and tried is how things stood when we last asked.
+	server *identity
+	tried  situation
+	closed bool
 }
 
 // Open starts to track a link from ip. The caller must close it.
@@ -60,9 +80,25 @@ func (r *Registry) Open(ip netip.Addr) *Link {
 
 // Close forgets the link. Its server stays.
 func (l *Link) Close() {
+	r := l.registry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	l.closed = true
+	r.unbind(l)
+	delete(r.waiting, l)
+	r.leaveSite(l.ip, func(s *site) { s.links = without(s.links, l) })
+}
+
+// UseKey notes the key that the link has proved. If the key later registers at another address
+// while this one is silent, evict is called.
+func (l *Link) UseKey(key model.ServerKey, evict func()) error {
 	l.registry.mu.Lock()
 	defer l.registry.mu.Unlock()
-	l.registry.leaveSite(l.ip, func(s *site) { s.links = without(s.links, l) })
+	if l.key != key && (l.key != "" || l.registered || l.attempts > 0) {
+		return model.Errorf(model.Conflict, "a link proves one key, before its first regserv")
+	}
+	l.key, l.evict = key, evict
+	return nil
 }
 
 // Claim notes at once that the link speaks for the server with that game port
@@ -124,7 +160,7 @@ func (l *Link) Register(ctx context.Context) error {
 	ping, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	board, _ := r.cfg.Network.Ping(ping, addr)
-	saved, err := l.admit(board, time.Now())
+	saved, err := l.admit(board, l.findTwin(ctx, addr), time.Now())
 	if err != nil {
 		return err
 	}
@@ -136,8 +172,29 @@ func (l *Link) Register(ctx context.Context) error {
 	return nil
 }
 
+// findTwin returns the id of a server that runs under the link's key at another address, as one
+// does whose folder was copied, or else 0. The first keeps the key until it stops.
+func (l *Link) findTwin(ctx context.Context, addr netip.AddrPort) (id int64) {
+	r := l.registry
+	var other netip.AddrPort
+	r.mu.Lock()
+	if s := r.keys[l.key]; s != nil && s.addr != addr && r.linked(s) {
+		id, other = s.id, s.addr
+	}
+	r.mu.Unlock()
+	if id == 0 {
+		return 0
+	}
+	ctx, cancel := context.WithTimeout(ctx, twinTimeout)
+	defer cancel()
+	if board, _ := r.cfg.Network.Ping(ctx, other); board == nil {
+		return 0
+	}
+	return id
+}
+
 // admit ends an attempt to register, whose ping got board, or nil.
-func (l *Link) admit(board *model.Scoreboard, now time.Time) (saved <-chan struct{}, err error) {
+func (l *Link) admit(board *model.Scoreboard, twin int64, now time.Time) (saved <-chan struct{}, err error) {
 	r := l.registry
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -147,7 +204,7 @@ func (l *Link) admit(board *model.Scoreboard, now time.Time) (saved <-chan struc
 		return nil, model.Errorf(model.Unavailable, "no answer from UDP port %d: open it and port %d in the firewall",
 			l.claimed.Port()+1, l.claimed.Port())
 	}
-	if err := r.roomFor(l.claimed); err != nil {
+	if err := cmp.Or(r.roomFor(l.claimed), l.checkKey(board, twin, now)); err != nil {
 		return nil, err
 	}
 	e := r.entry(l.claimed)
@@ -164,9 +221,26 @@ func (l *Link) admit(board *model.Scoreboard, now time.Time) (saved <-chan struc
 	if !l.registered && l.loggedIn {
 		r.noteLogin(e, now)
 	}
-	l.registered = true
-	r.saveSoon()
+	if !l.registered {
+		l.registered, l.since = true, facts.RegisteredAt
+	}
+	l.name = facts.Name
+	r.queueClaim(l)
 	return r.saved, nil
+}
+
+// checkKey returns why the link's key cannot register the claimed port, which shows board.
+func (l *Link) checkKey(board *model.Scoreboard, twin int64, now time.Time) error {
+	switch r, e := l.registry, l.registry.servers[l.claimed]; {
+	case l.key == "":
+	case twin != 0:
+		return model.Errorf(model.Conflict, "server %d is running with this key: if this is a copy of it, delete the copy's key file", twin)
+	case e != nil && e.sighting(board, now).Lobby:
+		return model.Errorf(model.Conflict, "port %d is the lobby's", l.claimed.Port())
+	case r.keys[l.key] == nil && !l.registered && !r.newKeys.Allow(l.ip, now):
+		return model.Errorf(model.Limited, "too many new keys from this address: keep the key file from one start to the next")
+	}
+	return nil
 }
 
 // Registered reports whether the link has earned succreg.
@@ -221,47 +295,6 @@ func (r *Registry) noteLogin(e *entry, now time.Time) {
 	if now.Sub(e.AuthAt) >= authGrain || !e.AuthAt.After(e.Canary.VerdictAt) {
 		r.learn(e, model.Server{AuthAt: stamp(now, e.Canary.VerdictAt)})
 	}
-}
-
-// A Reporter is the server behind a link that sends a report.
-type Reporter struct {
-	ID   int64
-	Addr netip.AddrPort
-	// Vouched is set if the link is known to be the server's own, and not a neighbour's.
-	Vouched bool
-}
-
-// Reporting notes that the link has sent a report, and says whose it is. If
-// the server has no id yet, it waits for the database until ctx ends.
-func (l *Link) Reporting(ctx context.Context, now time.Time) (Reporter, error) {
-	for {
-		reporter, saved, err := l.reporting(now)
-		if err != nil || reporter.ID != 0 {
-			return reporter, err
-		}
-		select {
-		case <-saved:
-		case <-ctx.Done():
-			return reporter, model.Errorf(model.Unavailable, "the database is unavailable")
-		}
-	}
-}
-
-func (l *Link) reporting(now time.Time) (_ Reporter, saved <-chan struct{}, err error) {
-	r := l.registry
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	e := r.servers[l.claimed]
-	switch {
-	case !l.registered || e == nil:
-		return Reporter{}, nil, model.Errorf(model.Forbidden, "the server has not registered on this link")
-	case e.Lobby:
-		return Reporter{}, nil, model.Errorf(model.Forbidden, "the lobby has no matches")
-	}
-	if now.Sub(e.ReportAt) >= reportGrain {
-		r.learn(e, model.Server{ReportAt: stamp(now)})
-	}
-	return Reporter{ID: e.ID, Addr: e.Addr, Vouched: l.proven == e.Addr || r.cfg.Trust.Contains(l.ip)}, r.saved, nil
 }
 
 func without[T comparable](list []T, item T) []T {

@@ -61,7 +61,7 @@ func (p *pollState) expectPlayers(now time.Time) {
 }
 
 func (r *Registry) startPoll(ctx context.Context, e *entry, now time.Time) (started bool) {
-	if e.poll.running || now.Before(e.poll.next) {
+	if e.poll.running || now.Before(e.poll.next) || !e.Online() && r.abandoned(e) {
 		return false
 	}
 	e.poll.running = true
@@ -85,7 +85,7 @@ func (r *Registry) endPoll(e *entry, board *model.Scoreboard, now time.Time) {
 	e.poll.running = false
 	r.polling--
 	switch {
-	case board == nil:
+	case board == nil, r.abandoned(e):
 		r.noteSilence(e, now)
 	case r.roomFor(e.Addr) == nil:
 		r.noteBoard(e, board, now)
@@ -93,6 +93,12 @@ func (r *Registry) endPoll(e *entry, board *model.Scoreboard, now time.Time) {
 	e.poll.pause = e.pace(board, now)
 	// Servers that registered together drift apart.
 	e.poll.next = now.Add(e.poll.pause - rand.N(e.poll.pause/10))
+}
+
+// abandoned reports whether e's server has a key and no link. Such a server always has one while it
+// runs, so whatever answers on its port is a stranger.
+func (r *Registry) abandoned(e *entry) bool {
+	return e.holder != nil && e.holder.key != "" && !r.linked(e.holder) && !r.cutOff
 }
 
 func (e *entry) pace(board *model.Scoreboard, now time.Time) time.Duration {
@@ -123,6 +129,7 @@ func (r *Registry) noteSilence(e *entry, now time.Time) {
 func (r *Registry) noteBoard(e *entry, board *model.Scoreboard, now time.Time) {
 	e.poll.silentSince = time.Time{}
 	e.game.see(board, now)
+	e.polls.see(board, e.pollRoom())
 	facts := e.sighting(board, now)
 	if e.Online() && sameIdle(e.Live, board) && now.Sub(e.poll.savedAt) < seenGrain {
 		r.absorb(e, facts)

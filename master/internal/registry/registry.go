@@ -5,6 +5,11 @@
 // is saved behind it, and what other nodes have learnt is read back, so that all
 // come to the same facts: see [model.Server.Merge].
 //
+// An address and the server at it are two things. An entry is an address: what its info
+// port shows, what the canary found, and so whether it is listed. An identity is a stored
+// server, with its key, name and rank. The database decides which identity a link speaks
+// for and which one has the address, and neither changes the list.
+//
 // The registry sends datagrams only to a server's own game and info ports.
 package registry
 
@@ -20,6 +25,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/canary"
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/retry"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -44,7 +50,7 @@ type Config struct {
 	Store   *store.Store
 	Network Network
 	// Observe stores a finished game of a server that sends no reports.
-	Observe func(ctx context.Context, serverID int64, board *model.Scoreboard) error
+	Observe func(ctx context.Context, server Reporter, board *model.Scoreboard) error
 
 	// Node tells this master from the others on the database.
 	Node       string
@@ -57,7 +63,9 @@ type Config struct {
 // A Registry is safe for concurrent use.
 type Registry struct {
 	cfg           Config
+	started       time.Time
 	registrations *limit.AddrLimiter
+	newKeys       *limit.AddrLimiter
 	visits        *limit.Limiter[netip.AddrPort]
 
 	// list is nil once a change has made it stale.
@@ -70,27 +78,42 @@ type Registry struct {
 	revision int64
 
 	// mu guards all below, and every entry and Link. It is never held over I/O.
-	mu      sync.Mutex
-	servers map[netip.AddrPort]*entry
-	sites   map[netip.Addr]*site
-	marks   map[int64]*entry
-	strays  map[*Link][]stray
-	dirty   map[*entry]struct{}
+	mu         sync.Mutex
+	servers    map[netip.AddrPort]*entry
+	sites      map[netip.Addr]*site
+	marks      map[int64]*entry
+	strays     map[*Link][]stray
+	identities map[int64]*identity
+	keys       map[model.ServerKey]*identity
+	// waiting holds the registered links whose server is not known yet, or does not have its address.
+	waiting map[*Link]struct{}
+
+	// dirty, claiming and unlinked are what the next save writes.
+	dirty    map[*entry]struct{}
+	claiming map[*Link]struct{}
+	unlinked []int64
 	// saved is closed when the next save has ended, well or not.
 	saved chan struct{}
 	// nodes is the number of running masters, and place is ours among them.
-	nodes, place      int
+	nodes, place int
+	// cutOff is set while the database is away, and with it all news of other masters.
+	cutOff            bool
 	polling, visiting int
 	stats             Stats
 }
 
-// An entry is a server's facts, and this node's own plans for it.
+// An entry is an address's facts, and this node's own plans for it.
 type entry struct {
 	model.Server
+	// holder is the server that is there, whose id is also in ID. It is nil until that is stored.
+	holder *identity
+	// forgotten is set once the entry has left the registry. A poll or a visit may still end after that.
+	forgotten bool
 
 	poll  pollState
 	visit visitState
 	game  gameWatch
+	polls gamePolls
 }
 
 // A site is all that we know at one address outside our trust.
@@ -110,6 +133,12 @@ func New(cfg Config) *Registry {
 	return &Registry{
 		cfg:           cfg,
 		registrations: limit.NewAddrLimiter(registrationRate, cfg.Trust),
+		started:       time.Now(),
+		newKeys:       limit.NewAddrLimiter(newKeyRate, cfg.Trust),
+		identities:    make(map[int64]*identity),
+		keys:          make(map[model.ServerKey]*identity),
+		waiting:       make(map[*Link]struct{}),
+		claiming:      make(map[*Link]struct{}),
 		visits:        limit.NewLimiter[netip.AddrPort](visitRate),
 		saveNow:       make(chan struct{}, 1),
 		servers:       make(map[netip.AddrPort]*entry),
@@ -126,12 +155,13 @@ func New(cfg Config) *Registry {
 func (r *Registry) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { r.keepSaving(ctx) })
-	loops.Go(func() { r.repeat(ctx, followEvery, "read servers", r.Load) })
-	loops.Go(func() { r.repeat(ctx, beatEvery, "share out servers", r.beat) })
-	r.repeat(ctx, tick, "look over servers", func(ctx context.Context) error {
+	loops.Go(func() { retry.Every(ctx, followEvery, r.outage("read servers"), r.Load) })
+	loops.Go(func() { retry.Every(ctx, auditEvery, r.outage("compare servers"), r.audit) })
+	loops.Go(func() { retry.Every(ctx, retireEvery, r.outage("retire servers"), r.retire) })
+	loops.Go(func() { r.keepBeating(ctx) })
+	for retry.Sleep(ctx, tick) == nil {
 		r.startWork(ctx, time.Now())
-		return nil
-	})
+	}
 	loops.Wait()
 	r.jobs.Wait()
 
@@ -154,13 +184,15 @@ func (r *Registry) Stats() Stats {
 func (r *Registry) startWork(ctx context.Context, now time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.reviewWaiting()
 	polls := min(pollsPerTick, maxPolling-r.polling)
 	for _, e := range r.servers {
 		ours := r.keeps(e)
 		if e.Online() {
 			r.startVisit(ctx, e, ours, now)
 			r.storeGame(ctx, e, now)
-		} else if now.Sub(e.lastSign()) > forgetAfter {
+		} else if now.Sub(e.lastSign()) > forgetAfter && e.Canary.Verdict != model.VerdictUnsafe {
+			// An unsafe one stays, since its links must be refused from their first line if it comes back.
 			r.forget(e)
 			continue
 		}
@@ -212,12 +244,11 @@ func (r *Registry) leaveSite(ip netip.Addr, remove func(*site)) {
 	}
 }
 
-// forget drops a long silent server from memory. An unsafe one stays, since its
-// links must be refused from their first line if it comes back.
+// forget drops an address from memory, and from the list.
 func (r *Registry) forget(e *entry) {
-	if e.Canary.Verdict == model.VerdictUnsafe {
-		return
-	}
+	r.absorb(e, model.Server{LostAt: e.SeenAt})
+	e.forgotten = true
+	delete(r.dirty, e)
 	delete(r.servers, e.Addr)
 	delete(r.marks, e.Canary.DomainMark)
 	delete(r.marks, e.Canary.EmptyMark)
@@ -227,11 +258,11 @@ func (r *Registry) forget(e *entry) {
 // absorb merges facts into e, and reports whether that changed its state.
 // Every change to an entry's facts passes through here.
 func (r *Registry) absorb(e *entry, facts model.Server) (changed bool) {
+	if e.forgotten {
+		return false
+	}
 	before := e.Server
 	e.Merge(facts)
-	if facts.ID != 0 {
-		e.ID = facts.ID
-	}
 	if e.AddedAt.After(before.AddedAt) {
 		e.poll.next = time.Time{}
 	}
@@ -251,7 +282,9 @@ func (r *Registry) absorb(e *entry, facts model.Server) (changed bool) {
 // learn absorbs what this node has found out and has it saved: at once if the
 // server's state has changed, and otherwise with the next batch.
 func (r *Registry) learn(e *entry, facts model.Server) {
-	r.dirty[e] = struct{}{}
+	if !e.forgotten {
+		r.dirty[e] = struct{}{}
+	}
 	if r.absorb(e, facts) {
 		r.saveSoon()
 	}

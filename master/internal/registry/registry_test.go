@@ -84,7 +84,7 @@ func (w *world) start(node string) (r *Registry, stop func()) {
 	w.t.Helper()
 	r = New(Config{
 		Store: w.store, Network: w, Node: node, Domain: domain, Logger: slog.New(slog.NewTextHandler(w.t.Output(), nil)),
-		Observe: func(_ context.Context, _ int64, board *model.Scoreboard) error {
+		Observe: func(_ context.Context, _ Reporter, board *model.Scoreboard) error {
 			w.with(func() { w.games = append(w.games, board) })
 			return nil
 		},

@@ -14,6 +14,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/canary"
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/retry"
 )
 
 // canaryPrefix starts a canary's names. With their random part they are too long to be an account's.
@@ -49,6 +50,8 @@ type visitState struct {
 	running bool
 	// asked is set by a regserv on this node, until the visit starts.
 	asked bool
+	// contested is set while a link waits to be told from a neighbour, until the visit starts.
+	contested bool
 	// failures counts the joins that have failed in a row.
 	failures int
 }
@@ -75,7 +78,7 @@ func (r *Registry) startVisit(ctx context.Context, e *entry, ours bool, now time
 	if obstacle == nil && !r.visits.Allow(e.Addr, now) {
 		return
 	}
-	e.visit.asked = false
+	e.visit.asked, e.visit.contested = false, false
 	if obstacle != nil {
 		r.learn(e, model.Server{Canary: model.Canary{VisitAt: at, Obstacle: obstacle.Error(), ObstacleAt: at}})
 		return
@@ -96,7 +99,7 @@ func (r *Registry) startVisit(ctx context.Context, e *entry, ours bool, now time
 		visit, cancel := context.WithTimeoutCause(ctx, visitTimeout, canary.ErrSilent)
 		defer cancel()
 		if err = r.cfg.Network.Visit(visit, addr, empty, domain); err == nil {
-			sleep(ctx, nameWait)
+			_ = retry.Sleep(ctx, nameWait)
 		}
 	})
 }
@@ -108,6 +111,8 @@ func (e *entry) visitDue(ours bool, now time.Time) bool {
 	age := now.Sub(c.VisitAt)
 	asked := e.visit.asked || ours && e.AddedAt.After(c.VisitAt)
 	switch {
+	case e.visit.contested:
+		return true
 	case c.Verdict == model.VerdictPassed:
 		// Nothing is urgent here, so no game is disturbed. A server that has just restarted is empty.
 		return (asked || ours && age > recheckPassed) && e.Live.Clients == 0 && obstacleOn(e.Live) == nil
@@ -187,7 +192,10 @@ func (r *Registry) recognise(l *Link, mark int64, now time.Time) bool {
 	// Whoever runs the server knows the name, and can offer it as a player on any
 	// other server, or in the lobby. That must not rub off on their links.
 	if l.claimed == e.Addr || !l.claimed.IsValid() && l.ip == e.Addr.Addr() {
-		*tie = e.Addr
+		*tie, l.heardAt = e.Addr, e.Canary.VisitAt
+		if l.registered && (l.server == nil || !l.server.link.Confirmed) {
+			r.queueClaim(l)
+		}
 	}
 	r.learn(e, model.Server{Canary: model.Canary{Verdict: verdict, VerdictAt: e.Canary.VisitAt}})
 	return true
