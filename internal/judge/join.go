@@ -1,153 +1,98 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
-
-// Limits on what is kept of a scoreboard. The game's own are far lower.
-const (
-	maxBoardPlayers = 256
-	maxNick         = 32
-	maxTeamName     = 16
-)
-
-// FromReport makes a match of a report, with what its scoreboard adds.
-func FromReport(r model.Report) *model.Match {
-	m := &model.Match{ServerID: r.ServerID, Mode: r.Mode, Map: r.Map, Vouched: r.Vouched, Players: reported(r.Rows)}
-	switch board := r.Board; {
-	case board == nil, len(board.Players) == 0 && board.Clients > 0, r.Mode.Teams() && len(board.Teams) == 0 && board.Mode == r.Mode:
-		m.Evidence = model.BoardSilent
-	case board.Mode != r.Mode, board.Map != r.Map, board.SecondsLeft > 0:
-		m.Evidence = model.BoardDisagrees
-	default:
-		if m.Evidence = join(m, board); m.Evidence != model.BoardAgrees {
-			m.Players = reported(r.Rows)
-			break
-		}
-		m.Vouched = true
-		takeBoard(m, board)
-	}
-	putInOrder(m)
-	return m
-}
-
-// FromBoard makes an unverified match of a scoreboard alone.
-func FromBoard(serverID int64, board *model.Scoreboard) *model.Match {
-	m := &model.Match{ServerID: serverID, Mode: board.Mode, Map: board.Map, Evidence: model.BoardOnly}
-	addGuests(m, board.Players)
-	takeBoard(m, board)
-	putInOrder(m)
-	return m
-}
-
-// putInOrder puts teams and players best first.
-func putInOrder(m *model.Match) {
-	slices.SortStableFunc(m.Teams, func(a, b model.Team) int { return cmp.Compare(b.Score, a.Score) })
-	slices.SortStableFunc(m.Players, func(a, b model.Participant) int {
-		if m.Mode.FlagName() == "" {
-			a.Flags, b.Flags = 0, 0 // whatever a mod counts there, it wins nothing
-		}
-		return cmp.Or(
-			cmp.Compare(min(a.Presence, model.Left), min(b.Presence, model.Left)),
-			cmp.Compare(b.Flags, a.Flags), cmp.Compare(b.Frags, a.Frags), cmp.Compare(a.Deaths, b.Deaths),
-			cmp.Compare(a.AccountID, b.AccountID))
-	})
-}
-
-func reported(rows []model.ReportRow) []model.Participant {
-	players := make([]model.Participant, len(rows))
-	for i, row := range rows {
-		players[i] = model.Participant{AccountID: row.AccountID, Score: row.Score, Accuracy: row.Percent()}
-	}
-	return players
-}
-
-func takeBoard(m *model.Match, board *model.Scoreboard) {
-	m.MasterMode = board.MasterMode
-	if !m.Mode.Teams() {
-		return
-	}
-	for _, team := range board.Teams[:min(len(board.Teams), maxBoardPlayers)] {
-		// Players find their team by its name, so a name stands for one team.
-		team.Name = clip(team.Name, maxTeamName)
-		if !slices.ContainsFunc(m.Teams, func(t model.Team) bool { return t.Name == team.Name }) {
-			m.Teams = append(m.Teams, team)
-		}
-	}
-}
-
-// addGuests adds the players and bots of lines that no account has claimed.
-func addGuests(m *model.Match, lines []model.BoardPlayer) {
-	for _, line := range lines[:min(len(lines), maxBoardPlayers)] {
-		if line.Spectator {
-			continue
-		}
-		p := model.Participant{
-			Bot: line.Bot, Accuracy: line.Accuracy,
-			Score: model.Score{Frags: line.Frags, Deaths: line.Deaths, Flags: line.Flags},
-		}
-		takeLine(m, &p, line)
-		m.Players = append(m.Players, p)
-	}
-}
-
-func takeLine(m *model.Match, p *model.Participant, line model.BoardPlayer) {
-	p.Nick, p.Teamkills = clip(line.Nick, maxNick), line.Teamkills
-	if line.Spectator {
-		p.Presence = model.Spectating
-	} else if m.Mode.Teams() {
-		p.Team = clip(line.Team, maxTeamName)
-	}
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	runes := []rune(text)
-	return string(runes[:min(len(runes), most)])
-}
 
 // tie is the rows and the scoreboard's lines, by index, that look the same.
 type tie struct {
 	rows, lines []int
 }
 
-// join finds each reported player on the scoreboard, which has no account names, by their scores.
-func join(m *model.Match, board *model.Scoreboard) model.Evidence {
-	claimed := make([]bool, len(board.Players))
-	for _, t := range ties(m.Players, board.Players) {
-		if !t.harmless(m, board.Players) {
-			return model.BoardAmbiguous
+// join finds each reported player on the scoreboard, which has no account names, by their scores,
+// and adds the guests. It returns each player's line, which is empty for one who has left.
+func join(m *model.Match, board *model.Scoreboard) ([]model.BoardPlayer, model.Evidence) {
+	lines := asAtTheEnd(m.Players, board)
+	claimed, own := make([]bool, len(lines)), make([]model.BoardPlayer, len(m.Players))
+	for _, t := range ties(m.Players, lines) {
+		if len(t.lines) > 0 && m.Players[t.rows[0]].Score == (model.Score{}) && !t.allPlay(lines) {
+			t.lines = nil // a row of zeros is a watcher's unless it must be a player's
+		}
+		if !t.harmless(m, lines) {
+			return nil, model.BoardAmbiguous
 		}
 		for i, row := range t.rows {
 			if i >= len(t.lines) {
-				if len(t.lines) == 0 {
+				if len(t.lines) == 0 || lines[t.lines[0]].Spectator {
 					m.Players[row].Presence = model.Left
 				}
 				continue
 			}
-			takeLine(m, &m.Players[row], board.Players[t.lines[i]])
-			claimed[t.lines[i]] = true
+			own[row], claimed[t.lines[i]] = lines[t.lines[i]], true
+			takeLine(m, &m.Players[row], own[row])
 			if len(t.rows) > 1 || len(t.lines) > 1 {
 				m.Players[row].Nick = "" // it may be the other one's
 			}
 		}
 	}
-	if !slices.Contains(claimed, true) {
-		return model.BoardDisagrees
-	}
 	var rest []model.BoardPlayer
-	for i, line := range board.Players {
+	for i, line := range lines {
 		if !claimed[i] {
 			rest = append(rest, line)
 		}
 	}
-	addGuests(m, rest)
-	return model.BoardAgrees
+	return append(own, addGuests(m, rest)...), model.BoardAgrees
+}
+
+// asAtTheEnd returns a scoreboard's lines without second connections, which get a copy of the
+// score, and without what players did between the report and our look.
+func asAtTheEnd(rows []model.Participant, board *model.Scoreboard) []model.BoardPlayer {
+	all := board.Players[:min(len(board.Players), maxBoardPlayers)]
+	lines := slices.DeleteFunc(slices.Clone(all), func(line model.BoardPlayer) bool {
+		return line.Spectator && slices.ContainsFunc(all, func(l model.BoardPlayer) bool {
+			return !l.Spectator && l.Nick == line.Nick && drift(l, line) == 0
+		})
+	})
+	for _, row := range rows {
+		find := func(frags, deaths int) int {
+			return slices.IndexFunc(lines, func(l model.BoardPlayer) bool {
+				return l.Frags == frags && l.Deaths == deaths && l.Flags == row.Flags && !l.Bot
+			})
+		}
+		if !fought(row.Score) || find(row.Frags, row.Deaths) >= 0 {
+			continue
+		}
+		// The game charges a suicide for spectating or changing team, even in intermission.
+		at := find(row.Frags-1, row.Deaths+1)
+		if at < 0 || lines[at].Accuracy != row.Accuracy || slices.ContainsFunc(rows, func(r model.Participant) bool {
+			return r.Frags == lines[at].Frags && r.Deaths == lines[at].Deaths
+		}) {
+			continue
+		}
+		if line := &lines[at]; !line.Spectator {
+			line.Team = otherTeam(board.Teams, line.Team)
+		}
+		lines[at].Frags, lines[at].Deaths, lines[at].Spectator = row.Frags, row.Deaths, false
+	}
+	return lines
+}
+
+// otherTeam returns the name of the other of two teams, or "" if there are not two.
+func otherTeam(teams []model.Team, name string) string {
+	if place := teamPlace(teams, name); len(teams) == 2 && place != 0 {
+		return teams[2-place].Name
+	}
+	return ""
+}
+
+// idle reports whether a line is that of a spectator who has never played. The game kills whoever turns spectator.
+func idle(line model.BoardPlayer) bool { return line.Spectator && line.Frags == 0 && line.Deaths == 0 }
+
+// allPlay reports whether a tie's rows of zeros can only be those of players: no idle spectator is there to own one.
+func (t tie) allPlay(lines []model.BoardPlayer) bool {
+	return len(t.rows) <= len(t.lines) && !slices.ContainsFunc(lines, idle)
 }
 
 // ties groups rows with the lines that they may be. Accuracy has a say only if it fits most of
@@ -176,9 +121,7 @@ func groupAlike(rows []model.Participant, lines []model.BoardPlayer, aim func(ac
 		groups[at[key]].rows = append(groups[at[key]].rows, i)
 	}
 	for i, line := range lines {
-		// The game kills whoever turns spectator, so one without a score has never played.
-		idle := line.Spectator && line.Frags == 0 && line.Deaths == 0
-		if g, ok := at[look{line.Frags, line.Deaths, line.Flags, aim(line.Accuracy)}]; ok && !line.Bot && !idle {
+		if g, ok := at[look{line.Frags, line.Deaths, line.Flags, aim(line.Accuracy)}]; ok && !line.Bot && !idle(line) {
 			groups[g].lines = append(groups[g].lines, i)
 		}
 	}
@@ -195,11 +138,11 @@ func (t tie) harmless(m *model.Match, lines []model.BoardPlayer) bool {
 	}
 	first := lines[t.lines[0]]
 	for _, i := range t.lines {
-		if lines[i].Spectator != first.Spectator || m.Mode.Teams() && lines[i].Team != first.Team {
+		if lines[i].Spectator != first.Spectator || m.Mode.Teams() && !first.Spectator && lines[i].Team != first.Team {
 			return false
 		}
 	}
-	if len(t.rows) <= len(t.lines) {
+	if len(t.rows) <= len(t.lines) || first.Spectator && !fought(m.Players[t.rows[0]].Score) {
 		return true
 	}
 	// One of them has left. Without teams, those who are beaten have lost whether they stayed or not.

@@ -32,6 +32,7 @@ const (
 	IncidentSpectated
 	IncidentReturned
 	IncidentAway
+	IncidentTeamAway
 	IncidentKicked
 	IncidentBenched
 	IncidentMoved
@@ -54,7 +55,8 @@ var incidents = [...]struct{ code, sentence string }{
 	IncidentTimedOut:   {"timed_out", "{to} lost the connection"},
 	IncidentSpectated:  {"spectated", "{to} became a spectator"},
 	IncidentReturned:   {"returned", "{to} came back"},
-	IncidentAway:       {"away", "{to} had been away or dead for over a minute"},
+	IncidentAway:       {"away", "{to} had stayed away or dead for too long"},
+	IncidentTeamAway:   {"team_away", "the team of {to} had stayed away or dead for too long"},
 	IncidentKicked:     {"kicked", "{by} kicked {to}"},
 	IncidentBenched:    {"benched", "{by} made {to} a spectator"},
 	IncidentMoved:      {"moved", "{by} moved {to} to another team"},

@@ -26,7 +26,8 @@ type Report struct {
 	// Earlier holds what polls saw of this game before its end, oldest first.
 	Earlier []*Scoreboard
 	// Vouched is set if the link is known to be the server's own: its address is trusted, or a
-	// canary's name came back on it. Without it the report counts only if Board agrees.
+	// canary's name came back on it. Without it the report counts only if Board agrees, and
+	// a poll saw each player who is no longer on it.
 	Vouched bool
 }
 
@@ -45,14 +46,11 @@ type Score struct {
 	Flags      int
 }
 
-// Check refuses a score that is a spectator's or that no game produces.
+// Check refuses a score that no game produces.
 func (s Score) Check() error {
 	within := func(n, low, high int) bool { return n >= low && n <= high }
-	switch {
-	case s == Score{}:
-		return Errorf(Invalid, "nothing to store: all scores are zero")
-	case !within(s.Frags, -MaxCount, MaxCount), !within(s.Deaths, 0, MaxCount), !within(s.Flags, 0, MaxCount),
-		!within(s.Damage, 0, MaxDamage), !within(s.ShotDamage, 0, MaxDamage):
+	if !within(s.Frags, -MaxCount, MaxCount) || !within(s.Deaths, 0, MaxCount) || !within(s.Flags, 0, MaxCount) ||
+		!within(s.Damage, 0, MaxDamage) || !within(s.ShotDamage, 0, MaxDamage) {
 		return Errorf(Invalid, "a score is out of range")
 	}
 	return nil

@@ -68,7 +68,7 @@ func (u Unrated) Advice() string {
 	case UnratedNotDuel:
 		return "All but two type /spectator 1, and then restart the map."
 	case UnratedGuests:
-		return "Log in with /sauth, and restart the map."
+		return "Log in with /dauth sauerworld, and restart the map."
 	case UnratedOpen:
 		return "Type /setmaster 1 and /mastermode 2, and restart the map."
 	case UnratedSides:

@@ -6,8 +6,10 @@ type Verdict struct {
 	// Unrated is why the match is on no ladder, or Rated if it is on Ladder.
 	Unrated Unrated
 	Ladder  Ladder
-	// ClanMatch is set if the match is on the clan ladder too. Each side is then of the clan of its first rated player.
+	// ClanMatch is set if the match is on the clan ladder too. Clans then has the clan of each of the
+	// match's Teams, or 0. A substitute may be of any clan.
 	ClanMatch bool
+	Clans     []int64
 	// Players has an entry for each of the match's Players, and Teams for each of its Teams.
 	Players []PlayerVerdict
 	Teams   []Result

@@ -99,7 +99,6 @@ func TestBadReportsAreRefused(t *testing.T) {
 		"mode":      func(r *model.Report) { r.Mode = 99 },
 		"map":       func(r *model.Report) { r.Map = "a\nb" },
 		"no rows":   func(r *model.Report) { r.Rows = nil },
-		"zero row":  func(r *model.Report) { r.Rows[0].Score = model.Score{} },
 		"huge":      func(r *model.Report) { r.Rows[0].Frags = 1 << 30 },
 		"same name": func(r *model.Report) { r.Rows[0].AccountID = r.Rows[1].AccountID },
 	} {

@@ -21,7 +21,7 @@ const (
 // is cut short, and ignore what mods append.
 
 func parsePlain(reply []byte) (*model.Scoreboard, bool) {
-	const mode, secondsLeft, maxClients, masterMode, paused = 1, 2, 3, 4, 5
+	const mode, secondsLeft, maxClients, masterMode, paused, speed = 1, 2, 3, 4, 5, 6
 	r := cube.NewReader(reply)
 	clients, count := r.Int(), r.Int()
 	if clients < 0 || clients > maxPlayers || count <= masterMode || count > maxAttributes {
@@ -31,6 +31,9 @@ func parsePlain(reply []byte) (*model.Scoreboard, bool) {
 	for i := range count {
 		attributes[i] = r.Int()
 	}
+	if attributes[speed] == normalSpeed {
+		attributes[speed] = 0
+	}
 	mapName, description := r.Text(), []rune(r.Text())
 	return &model.Scoreboard{
 		Description: string(description[:min(len(description), maxDescription)]),
@@ -38,6 +41,7 @@ func parsePlain(reply []byte) (*model.Scoreboard, bool) {
 		Map:         cube.FilterName(mapName, model.MaxMapName),
 		SecondsLeft: max(0, attributes[secondsLeft]),
 		Paused:      attributes[paused] != 0,
+		Speed:       attributes[speed],
 		MasterMode:  model.MasterMode(attributes[masterMode]),
 		Clients:     clients,
 		MaxClients:  attributes[maxClients],
@@ -110,9 +114,10 @@ func readPlayer(r *cube.Reader) (number int, p model.BoardPlayer) {
 	r.Int() // ping
 	p.Nick, p.Team = cube.FilterName(r.Text(), maxNick), cube.FilterName(r.Text(), maxTeamName)
 	p.Frags, p.Flags, p.Deaths, p.Teamkills, p.Accuracy = r.Int(), r.Int(), r.Int(), r.Int(), r.Int()
-	for range 4 {
-		r.Int() // health, armour, gun and privilege
+	for range 3 {
+		r.Int() // health, armour and gun
 	}
+	p.Master = r.Int() > 0
 	p.Spectator, p.Bot = r.Int() == stateSpectator, number >= firstBot
 	r.Bytes(addressBytes) // It goes no further than this.
 	return number, p

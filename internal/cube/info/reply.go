@@ -6,6 +6,7 @@
 package info
 
 import (
+	"cmp"
 	"net/netip"
 
 	"github.com/sauerworld/sauerworld/internal/cube"
@@ -31,6 +32,7 @@ const (
 	playerNumbers = -10
 	playerRecord  = -11
 
+	normalSpeed    = 100
 	firstBot       = 128 // bots' client numbers start here
 	stateSpectator = 5
 	addressBytes   = 3 // of a player's address, at the end of a record
@@ -49,9 +51,8 @@ func PlainReply(request []byte, board *model.Scoreboard) []byte {
 		return nil
 	}
 	attributes := []int{cube.ProtocolVersion, int(board.Mode), board.SecondsLeft, board.MaxClients, int(board.MasterMode)}
-	if board.Paused {
-		const paused, fullSpeed = 1, 100
-		attributes = append(attributes, paused, fullSpeed)
+	if board.Paused || board.Speed != 0 {
+		attributes = append(attributes, oneIf(board.Paused), cmp.Or(board.Speed, normalSpeed))
 	}
 	return new(cube.Writer).Raw(request).Int(board.Clients, len(attributes)).Int(attributes...).
 		Text(board.Map).Text(board.Description).Bytes()
@@ -90,19 +91,26 @@ func playerReplies(start func() *cube.Writer, players []model.BoardPlayer) [][]b
 		if p.Bot {
 			next = &bot
 		}
-		const ping, health, armour, gun, privilege = 0, 100, 0, 0, 0
+		const ping, health, armour, gun = 0, 100, 0, 0
 		state := 0
 		if p.Spectator {
 			state = stateSpectator
 		}
 		numbers.Int(*next)
 		replies = append(replies, start().Int(extOK, playerRecord, *next, ping).Text(p.Nick).Text(p.Team).
-			Int(p.Frags, p.Flags, p.Deaths, p.Teamkills, p.Accuracy, health, armour, gun, privilege, state).
+			Int(p.Frags, p.Flags, p.Deaths, p.Teamkills, p.Accuracy, health, armour, gun, oneIf(p.Master), state).
 			Raw(make([]byte, addressBytes)).Bytes())
 		*next++
 	}
 	replies[0] = numbers.Bytes()
 	return replies
+}
+
+func oneIf(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
 }
 
 func teamsReply(w *cube.Writer, board *model.Scoreboard) []byte {

@@ -1,0 +1,289 @@
+package judge
+
+import (
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/master/record"
+)
+
+// The times in the rules.
+const (
+	deadGrace = 10 * record.Second // staying dead for longer is being away
+	awayLimit = 60 * record.Second // in all, after the start
+	// A pause may be kept for pauseLimit. Pauses with less than pauseGap of play between them are one.
+	pauseLimit = 5 * record.Minute
+	pauseGap   = record.Minute
+	// loginGrace is how long after entering play someone may take to log in.
+	loginGrace = record.Start
+	// usualLimit stands in for the time limit of a match that has none.
+	usualLimit = 10 * record.Minute
+)
+
+// trial applies the rules to a record, one event at a time. If the start has two sides, the first
+// event that settles the match makes the ruling, and nothing after it changes that. Any other
+// match goes by its final scores.
+type trial struct {
+	roll
+	teamMode bool
+	parts    []part // by person
+
+	started bool
+	unrated model.Unrated // as settled at the start
+	// sides is nil unless the start is a duel, or a team game that is rated.
+	sides []side
+
+	limit, halfTime record.Millis
+	speed           int
+	botFought       bool            // before the start
+	early           []*record.Event // the frags before the start
+	fragged         bool            // someone has fragged an opponent
+
+	// lead is the first side's, just before this moment: the game charges a frag for being benched or moved.
+	lead   int
+	pause  pause
+	opener int          // the person who opened the server, or none
+	setter int          // the person who last set master aside, or none
+	voters []record.Who // for the next act of a vote
+
+	incidents []model.Incident // of people, not yet of rows
+	ruling    *ruling
+	// claim is the side that loses unless its opponent comes back, or none: see [trial.checkGone].
+	claim     int
+	claimedAt record.Millis
+	ending    record.Ending
+	sequel    sequel
+}
+
+// part is one person's part in a trial.
+type part struct {
+	// side is that of a contender or a substitute, or none.
+	side int
+	// startSide is a contender's at the start, or none.
+	startSide            int
+	contender, moved     bool
+	patron               int // the person who gave them master, or none
+	sponsor              int // the person who let them play, or none
+	entered, loggedIn    record.Millis
+	fought               bool // has fragged someone, or been fragged, after the start
+	lastBody, bodyBefore record.Who
+	// played and team are as at the ruling: the team, and the active time on it.
+	played record.Millis
+	team   int
+}
+
+// never is a time after all others.
+const never = record.MaxTime + 1
+
+// side is a duellist or a team.
+type side struct {
+	attendance
+	team   int // or none in a duel
+	leader int // the person of a duel, or a team's first
+	size   int // at the start
+	score  int
+
+	awayFor record.Millis
+	// going is how the side went, while nobody of it is in play, and wentAt the number of that event.
+	going  model.Incident
+	wentAt int
+	// harmed counts the frags that outsiders took from it while it was not behind.
+	harmed int
+}
+
+// pause is the pause that is on, or was last.
+type pause struct {
+	on        bool
+	by        actor
+	resumedAt record.Millis
+	// held is the real time that each side has kept its opponent waiting, and outside the same for others.
+	held    [2]record.Millis
+	outside record.Millis
+}
+
+// ruling is how a match of two sides came out.
+type ruling struct {
+	// result is the first side's, or NoResult for the reason in unrated.
+	result  model.Result
+	unrated model.Unrated
+	forfeit bool
+	at      record.Millis
+}
+
+func try(r *record.Record) *trial {
+	t := &trial{
+		roll: newRoll(r), teamMode: model.Mode(r.Mode).Teams(),
+		limit: r.Limit, speed: record.NormalSpeed, opener: none, setter: none, claim: none,
+	}
+	t.parts = make([]part, len(t.people))
+	for i := range t.parts {
+		t.parts[i] = part{
+			side: none, startSide: none, patron: none, sponsor: none, team: none, entered: never, loggedIn: never,
+			lastBody: record.Nobody, bodyBefore: record.Nobody,
+		}
+	}
+	for i := range r.Events {
+		t.pass(r.Events[i].At)
+		t.hear(i, &r.Events[i])
+	}
+	if !r.Final {
+		t.pass(record.Start)
+	}
+	t.close()
+	if t.ruling == nil {
+		t.noteTimes()
+	}
+	return t
+}
+
+// open reports whether there are two sides, and the result is still to be settled.
+func (t *trial) open() bool { return t.sides != nil && t.ruling == nil }
+
+// pass lets the game's clock run to now.
+func (t *trial) pass(now record.Millis) {
+	if !t.started && now >= record.Start {
+		t.setClock(record.Start)
+		t.start()
+	}
+	if now > t.now && t.open() {
+		t.noteLead()
+		var away [2]record.Millis
+		for s := range t.sides {
+			away[s] = now - t.now - t.sides[s].advance(now)
+		}
+		if t.Final { // a record so far may have no spawns
+			t.addAway(away, now)
+		}
+	}
+	t.setClock(now)
+}
+
+func (t *trial) noteLead() { t.lead = t.scoreOf(0) - t.scoreOf(1) }
+
+func (t *trial) scoreOf(s int) int {
+	if t.teamMode {
+		return t.teamScores[t.sides[s].team]
+	}
+	return t.sides[s].score
+}
+
+// leadOf returns how far a side was ahead just before this moment.
+func (t *trial) leadOf(s int) int {
+	if s == 0 {
+		return t.lead
+	}
+	return -t.lead
+}
+
+// hear takes in the event with index i.
+func (t *trial) hear(i int, e *record.Event) {
+	var before connection
+	if e.Kind.Fields()&record.HasPlayer != 0 {
+		before = t.conns[e.Player]
+	}
+	t.apply(e)
+	switch e.Kind {
+	case record.SetTeam, record.Play, record.Spectate, record.Leave, record.Spawn, record.Death:
+		t.countIn(&before, -1)
+		t.countIn(&t.conns[e.Player], +1)
+	default:
+	}
+	t.note(e)
+	if t.open() {
+		t.weigh(i, e, &before)
+	}
+	if e.Kind != record.Vote && e.By == record.Voters {
+		t.voters = nil
+	}
+}
+
+// note keeps what matters whether or not there are sides yet.
+func (t *trial) note(e *record.Event) {
+	switch e.Kind {
+	case record.Login:
+		if p := t.partOf(e.Player); t.Players[e.Player].Account != 0 {
+			p.loggedIn = min(p.loggedIn, e.At)
+		}
+	case record.Play:
+		if p := t.partOf(e.Player); t.started {
+			p.entered = min(p.entered, e.At)
+		}
+	case record.Privilege:
+		t.notePrivilege(e)
+	case record.Speed:
+		t.speed = int(e.Value)
+	case record.Limit:
+		t.limit = record.Millis(e.Value)
+	case record.Death:
+		t.noteDeath(e)
+	case record.Vote:
+		t.voters = append(t.voters, e.Player)
+	case record.End:
+		t.ending = record.Ending(e.Value)
+	case record.Rematch, record.Interrupted:
+		t.noteSequel(e)
+	default:
+	}
+}
+
+// notePrivilege follows master from hand to hand. To set it aside for the next to claim is to hand it on too.
+func (t *trial) notePrivilege(e *record.Event) {
+	const master = 1
+	who := t.conns[e.Player].person
+	switch {
+	case e.Value == 0:
+		if t.started {
+			t.setter = who
+		}
+	case e.By.IsPlayer() && t.conns[e.By].person != who:
+		t.parts[who].patron = t.conns[e.By].person
+	case e.Value == master && t.setter != none && t.setter != who:
+		t.parts[who].patron = t.setter
+	}
+}
+
+func (t *trial) noteDeath(e *record.Event) {
+	by, victim := t.conns[e.By].person, t.conns[e.Player].person
+	switch {
+	case by == victim && e.By != e.Player:
+		return // fragging one's own second connection scores nothing
+	case !t.started:
+		t.botFought = t.botFought || t.people[by].bot || t.people[victim].bot
+		t.early = append(t.early, e)
+		return
+	case by != victim:
+		t.parts[by].fought, t.parts[victim].fought = true, true
+	}
+	t.score(e)
+}
+
+// score counts a frag. After the start, those on a third player count for neither duellist.
+func (t *trial) score(e *record.Event) {
+	if t.sides == nil {
+		return
+	}
+	by, victim := t.playsFor(&t.conns[e.By]), t.playsFor(&t.conns[e.Player])
+	t.fragged = t.fragged || by != none && victim == 1-by && e.Value > 0
+	if by != none && (victim != none || e.At < record.Start) {
+		t.sides[by].score += int(e.Value)
+	}
+}
+
+// playsFor returns the side that a connection plays for when it is in play, or none.
+func (t *trial) playsFor(c *connection) int {
+	if !t.teamMode {
+		return t.parts[c.person].side
+	}
+	for s := range t.sides {
+		if t.sides[s].team == c.team {
+			return s
+		}
+	}
+	return none
+}
+
+func (t *trial) countIn(c *connection, sign int) {
+	if s := t.playsFor(c); s != none && !t.people[c.person].bot {
+		t.sides[s].count(c, sign)
+	}
+}
+
+func (t *trial) partOf(who record.Who) *part { return &t.parts[t.conns[who].person] }
