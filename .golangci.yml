@@ -49,7 +49,7 @@ linters:
     - wastedassign
 
   settings:
-    # Imports run one way: app → master, lobby, portal → account, stats, league → store → model.
+    # Imports run one way: app → master, lobby, portal → command → presence → ops → account, stats, league → store → model.
     # Tests may import upwards, to put a package to work among the real others.
     depguard:
       rules:
@@ -71,15 +71,47 @@ linters:
             - { pkg: math/big, desc: "it is slow and not constant-time: for tests only" }
             - { pkg: github.com/sauerworld/sauerworld/internal/testenv, desc: for tests only }
         model:
-          files: ["**/internal/model/**", "**/internal/rating/**", "**/internal/enet/**", "**/auth/*.go", "!$test"]
+          files: ["**/internal/model/**", "**/internal/rating/**", "**/internal/enet/**", "**/internal/retry/**", "**/internal/view/**", "**/auth/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x, github.com/sauerworld/sauerworld/internal/model, github.com/sauerworld/sauerworld/auth/internal, github.com/sauerworld/sauerworld/master/record]
+          allow: [$gostd, golang.org/x, github.com/sauerworld/sauerworld/internal/model, github.com/sauerworld/sauerworld/auth/internal]
+        without-database:
+          files: ["**/internal/judge/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
+          deny:
+            - { pkg: github.com/sauerworld/sauerworld/internal/store, desc: "these are pure: they work on what they are given" }
         below-services:
-          files: ["**/internal/store/**", "**/internal/cube/**", "**/internal/limit/**", "**/templates/**", "!$test"]
+          files:
+            - "**/internal/store/**"
+            - "**/internal/cube/**"
+            - "**/internal/cubescript/**"
+            - "**/internal/judge/**"
+            - "**/internal/limit/**"
+            - "**/internal/secret/**"
+            - "**/internal/summary/**"
+            - "**/templates/**"
+            - "!$test"
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/account, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/command, desc: imports run one way }
             - { pkg: github.com/sauerworld/sauerworld/internal/league, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/mastercfg, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/ops, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/presence, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/publiclog, desc: imports run one way }
             - { pkg: github.com/sauerworld/sauerworld/internal/stats, desc: imports run one way }
+        below-ops:
+          files: ["**/internal/account/**", "**/internal/league/**", "**/internal/mastercfg/**", "**/internal/publiclog/**", "**/internal/stats/**", "!$test"]
+          deny:
+            - { pkg: github.com/sauerworld/sauerworld/internal/command, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/ops, desc: imports run one way }
+            - { pkg: github.com/sauerworld/sauerworld/internal/presence, desc: imports run one way }
+        ops:
+          files: ["**/internal/ops/**", "!$test"]
+          deny:
+            - { pkg: github.com/sauerworld/sauerworld/internal/cubescript, desc: operations know no console }
+        master:
+          files: ["**/master/**", "!$test"]
+          deny:
+            - { pkg: github.com/sauerworld/sauerworld/internal/ops, desc: nothing sent on a server's link can administer anything }
         below-roles:
           files: ["**/internal/**", "**/templates/**", "!**/internal/app/**", "!**/internal/testenv/**", "!**/internal/load/**", "!$test"]
           deny:

@@ -16,8 +16,12 @@ import (
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/command"
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/presence"
+	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
@@ -39,6 +43,7 @@ type site struct {
 	addr, info netip.AddrPort
 	gauthKeys  sync.Map     // name to auth.PublicKey
 	skipped    atomic.Int64 // nanoseconds that the lobby's clock is ahead
+	operator   command.Shell
 	stop       func()
 }
 
@@ -46,16 +51,18 @@ func startSite(t *testing.T, options ...func(*Config)) *site {
 	t.Helper()
 	st, logger := storetest.SQLite(t), slog.New(slog.NewTextHandler(t.Output(), nil))
 	directory := account.NewDirectory(st, logger)
-	accounts := account.NewService(account.Config{
-		Store: st, Directory: directory, Domain: domain, Registration: account.Open, Trust: trust, Logger: logger,
-	})
-	background(t, accounts.Run)
+	log := publiclog.NewWriter(st, logger)
+	operations := ops.New(ops.Config{Store: st, Log: log, Directory: directory, Registration: ops.Open, Trust: trust, Now: time.Now})
+	room := presence.NewRoom(presence.Config{Directory: directory, Log: log, Trust: trust, Now: time.Now})
+	commands := command.NewLobby(command.LobbyConfig{Ops: operations, Room: room, Directory: directory, Store: st, Domain: domain, Logger: logger})
+	background(t, log.Run)
 
-	s := &site{t: t}
+	// The operator's shell is another process, and so leaves the directory behind.
+	s := &site{t: t, operator: command.Shell{Ops: ops.New(ops.Config{Store: st, Log: publiclog.NewWriter(st, logger), Now: time.Now}), Domain: domain}}
 	cfg := Config{
 		Game: listenUDP(t, "127.0.0.1"), Info: listenUDP(t, "127.0.0.1"),
 		Locate: func(context.Context) (netip.AddrPort, error) { return s.addr, nil },
-		Domain: domain, Accounts: accounts, Directory: directory, Store: st, Trust: trust, Logger: logger,
+		Domain: domain, Room: room, Commands: commands, Directory: directory, Store: st, Trust: trust, Logger: logger,
 		Master: startMaster(t, func(name string) (auth.PublicKey, bool) {
 			entry, _ := directory.Lookup(name)
 			return entry.Key()
@@ -158,7 +165,7 @@ func (s *site) joinWith(key bot.Key) *bot.Bot {
 func (s *site) shell(words ...string) string {
 	s.t.Helper()
 	var out strings.Builder
-	if _, err := s.cfg.Accounts.Shell(s.t.Context(), words, func(line string) { fmt.Fprintln(&out, line) }); err != nil {
+	if _, err := s.operator.Run(s.t.Context(), words, func(line string) { fmt.Fprintln(&out, line) }); err != nil {
 		s.t.Fatal(err)
 	}
 	if err := s.cfg.Directory.Refresh(s.t.Context()); err != nil {

@@ -8,6 +8,10 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/cube"
+	"github.com/sauerworld/sauerworld/internal/cubescript"
+	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/retry"
+	"github.com/sauerworld/sauerworld/internal/secret"
 )
 
 // keyKind is what a key's domain says that it is for. A visitor can have one
@@ -29,7 +33,7 @@ func (v *visitor) greet(key offer, now time.Time) {
 		v.offered(key, now)
 		return
 	}
-	v.tellAll(v.lobby.cfg.Accounts.HowToRegister(v.session.Nick()))
+	v.tellAll(v.lobby.cfg.Commands.HowToRegister(v.session.Nick()))
 }
 
 func (v *visitor) tellAll(lines []string) {
@@ -114,9 +118,8 @@ func (v *visitor) challengeAtOurMaster(ctx context.Context, key offer) error {
 	case err == nil && !known:
 		return v.lobby.cfg.Directory.Refresh(ctx)
 	case errors.Is(err, errUnknownKey) && known:
-		select {
-		case <-time.After(nodesAgreeWithin):
-		case <-ctx.Done():
+		if err := retry.Sleep(ctx, nodesAgreeWithin); err != nil {
+			return err
 		}
 		return v.challengeAt(ctx, v.lobby.master, key)
 	}
@@ -127,9 +130,9 @@ func (v *visitor) explainFailedKey(name string, err error) {
 	entry, exists := v.lobby.cfg.Directory.Lookup(name)
 	switch {
 	case !exists:
-		shown := account.Redact(name)
+		shown := secret.Redact(name)
 		v.fail("your key is for %s, which is not an account yet; to register it, type:", shown)
-		v.Tell(account.Lines{Domain: v.lobby.cfg.Domain}.Register(shown, ""))
+		v.Tell(cubescript.Lines{Domain: v.lobby.cfg.Domain}.Register(shown, ""))
 	case entry.Banned:
 		v.fail("the account %s is banned, and only an admin can lift that", entry.Name)
 	case errors.Is(err, errNoAnswer):
@@ -143,7 +146,7 @@ func (v *visitor) explainFailedKey(name string, err error) {
 
 func (v *visitor) testGauthKey(ctx context.Context, key offer) {
 	err := v.challengeAt(ctx, v.lobby.gauth, key)
-	switch shown := account.Redact(key.name); {
+	switch shown := secret.Redact(key.name); {
 	case ctx.Err() != nil:
 	case !reachedVerdict(err):
 		v.tellIn(cube.Orange, "the official master does not answer, so your gauth key was not tested; later, type /auth")
@@ -153,12 +156,12 @@ func (v *visitor) testGauthKey(ctx context.Context, key offer) {
 	default:
 		v.session.GauthPassed(key.name)
 		_, taken := v.lobby.cfg.Directory.Lookup(key.name)
-		if _, unfit := account.ParseName(key.name); taken || unfit != nil || v.session.Identity().Account != "" {
+		if _, unfit := account.ParseName(key.name); taken || unfit != nil || v.session.Actor().Role != ops.Guest {
 			v.pass("gauth knows you as %s", shown)
 			return
 		}
 		v.pass("gauth knows you as %s; to register that name, type these two lines:", shown)
-		v.tellAll(v.lobby.cfg.Accounts.Steps(key.name))
+		v.tellAll(v.lobby.cfg.Commands.Steps(key.name))
 	}
 }
 

@@ -49,7 +49,7 @@ func TestANewAccountPassesWhicheverNodeHearsOfItFirst(t *testing.T) {
 	s.shell("adduser", late.Name, late.Private.Public().Reveal())
 	s.joinWith(late).Expect("^hello late")
 
-	if _, err := s.cfg.Accounts.Shell(t.Context(), []string{"adduser", early.Name, early.Private.Public().Reveal()}, func(string) {}); err != nil {
+	if _, err := s.operator.Run(t.Context(), []string{"adduser", early.Name, early.Private.Public().Reveal()}, func(string) {}); err != nil {
 		t.Fatal(err)
 	}
 	s.joinWith(early).Expect("^hello early")

@@ -10,6 +10,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/cube/info"
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/retry"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -19,19 +20,12 @@ const relistAfter = 5 * time.Second
 // stayListed keeps the lobby's row in the database fresh, which is how it gets
 // into the list of every master that shares that database.
 func (s *Server) stayListed(ctx context.Context) {
-	for failing := false; ; {
+	outage := retry.Outage{Logger: s.cfg.Logger, Began: "cannot list the lobby; will keep trying", Ended: "the lobby is listed again"}
+	for pause := time.Duration(0); retry.Sleep(ctx, pause) == nil; {
 		err := s.recordSelf(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			s.cfg.Logger.Warn("cannot list the lobby; will keep trying", "error", err)
-		}
-		pause := store.LobbyBeat
-		if failing = err != nil; failing {
+		outage.Note(ctx, err)
+		if pause = store.LobbyBeat; err != nil {
 			pause = relistAfter
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return
 		}
 	}
 }

@@ -2,9 +2,9 @@
 // and form clans. It is always locked and has no clock: everyone spectates an
 // empty map, chats, and types /servcmd.
 //
-// The lobby speaks the game's protocol and carries out its challenges. What a
-// visitor may do, and what goes into the public log, is package account's
-// business.
+// The lobby speaks the game's protocol and carries out its challenges. Package
+// presence keeps what each visitor has proved, and package command runs what
+// they type.
 //
 // One goroutine owns the list of visitors and never waits for the database or
 // a master. Commands and challenges wait on goroutines of their visitor's own.
@@ -21,8 +21,10 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/command"
 	"github.com/sauerworld/sauerworld/internal/enet"
 	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/presence"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/master/client"
 )
@@ -46,7 +48,8 @@ type Config struct {
 	// offers a key under the empty domain.
 	GauthMaster string
 
-	Accounts  *account.Service
+	Room      *presence.Room
+	Commands  *command.Lobby
 	Directory *account.Directory
 	Store     *store.Store
 	// Trust names the visitors to whom limits of rate and number do not apply.

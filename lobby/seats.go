@@ -7,6 +7,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/enet"
+	"github.com/sauerworld/sauerworld/internal/ops"
 )
 
 // admit gives a new connection a seat, or turns it away.
@@ -65,7 +66,7 @@ func (s *Server) join(v *visitor, nick string, key offer, now time.Time) {
 	}
 	v.send(appendAdmins(hello, s.admins))
 
-	v.session = s.cfg.Accounts.Enter(v, cleanNick(nick))
+	v.session = s.cfg.Room.Enter(v, cleanNick(nick))
 	s.count.visitors.Add(1)
 	s.count.joins.Add(1)
 	s.tellOthers(v, appendSpectator(new(cube.Writer), v.cn, v.session.Nick()))
@@ -120,7 +121,7 @@ func (s *Server) makeRound(now time.Time) {
 		case v == nil:
 		case v.session == nil && now.Sub(v.lastAct) > helloWithin:
 			s.dismiss(v, cube.ReasonTimeout, "your game did not introduce itself")
-		case v.session != nil && v.session.Identity().Admin:
+		case v.session != nil && v.session.Actor().Role == ops.Admin:
 			admins = append(admins, cn)
 		}
 	}

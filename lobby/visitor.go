@@ -11,13 +11,13 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/enet"
+	"github.com/sauerworld/sauerworld/internal/presence"
 )
 
 // visitor is one connection. Nothing is remembered from one to the next, so a
-// player who reconnects is a stranger again. It implements [account.Visitor].
+// player who reconnects is a stranger again. It implements [presence.Visitor].
 type visitor struct {
 	lobby   *Server
 	peer    *enet.Peer
@@ -29,7 +29,7 @@ type visitor struct {
 	commands chan string
 	// session is nil until the visitor has given its name, and is set before
 	// any goroutine is spawned.
-	session *account.Session
+	session *presence.Session
 
 	// These belong to the goroutine in Server.serve.
 	lastAct               time.Time
@@ -110,7 +110,7 @@ func (v *visitor) runCommands() {
 				return
 			}
 			v.lobby.count.commands.Add(1)
-			v.session.Command(v.ctx, line)
+			v.lobby.cfg.Commands.Run(v.ctx, v.session, line)
 		}
 	}
 }

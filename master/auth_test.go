@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/store"
 )
@@ -110,7 +111,7 @@ func TestBanStopsALoginUnderWay(t *testing.T) {
 	answer := p.answer(2)
 
 	pix, _ := n.cfg.Accounts.Lookup("pix")
-	n.write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), pix.ID, true) })
+	n.write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), pix.ID, true, time.Now()) })
 	p.say("confauth 2 %s\nreqauth 3 pix\nstats 3 ot 1 pix 1 1 1 1 0", answer)
 	p.expect("failauth 2", "failauth 3", "failstats 1 the account is banned")
 }

@@ -6,7 +6,9 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/cubescript"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/secret"
 	"github.com/sauerworld/sauerworld/templates"
 )
 
@@ -16,7 +18,7 @@ const keyPlace = "\x00"
 // joinPage never sees a key: the browser makes it and writes it between two halves of a line.
 func (p *Portal) joinPage(r *request) error {
 	r.c.Set(fiber.HeaderCacheControl, "no-store") // it may show a claim code
-	frame, lines := r.frame(), account.Lines{Domain: p.cfg.Domain}
+	frame, lines := r.frame(), cubescript.Lines{Domain: p.cfg.Domain}
 	s := templates.Signup{
 		Open:    p.cfg.OpenRegistration,
 		Name:    r.field("name"),
@@ -37,7 +39,7 @@ func (p *Portal) joinPage(r *request) error {
 		return r.render(templates.Join(frame, s))
 	}
 	s.BeforeKey, s.AfterKey, _ = strings.Cut(lines.AuthKey(s.Name, keyPlace), keyPlace)
-	s.TypedKey = lines.AuthKey(s.Name, account.GenAuthKey(""))
+	s.TypedKey = lines.AuthKey(s.Name, cubescript.GenAuthKey(""))
 	s.Register = lines.Register(s.Name, code)
 	return r.render(templates.Join(frame, s))
 }
@@ -59,5 +61,5 @@ func (p *Portal) checkSignup(r *request, name, code string) (string, error) {
 	if code == "" {
 		return "", nil
 	}
-	return account.ParseCode(code)
+	return secret.ParseCode(code)
 }

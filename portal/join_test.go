@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/cubescript"
 )
 
 func (s *site) signUp(name, code string) reply {
@@ -53,7 +54,7 @@ func TestJoinPutsNothingUncheckedInALine(t *testing.T) {
 
 func TestLongestLinesFitTheConsole(t *testing.T) {
 	const consoleChars, keyDigits, domainChars = 259, 48, 64
-	lines, name := account.Lines{Domain: strings.Repeat("d", domainChars)}, strings.Repeat("|", account.MaxNameLen)
+	lines, name := cubescript.Lines{Domain: strings.Repeat("d", domainChars)}, strings.Repeat("|", account.MaxNameLen)
 	for _, line := range []string{lines.AuthKey(name, strings.Repeat("f", keyDigits)), lines.Register(name, "3f9a-02bc-77d1-e0a4-5b68")} {
 		if len(line) > consoleChars {
 			t.Errorf("%d characters: %s", len(line), line)

@@ -289,8 +289,8 @@ func TestLogLinksOnlyWhatItKnows(t *testing.T) {
 	pix, miu := w.Player("pix"), w.Player("miu")
 	w.Write(func(tx *store.Tx) error {
 		return tx.Log(t.Context(),
-			model.LogEntry{Kind: model.LogClan, Actor: "pix", ActorID: pix, Text: "added miu to clan SW.", Target: "miu", TargetID: miu, Clan: "SW", ClanID: 1},
-			model.LogEntry{Kind: model.LogChat, Actor: "Visitor pix", Text: "said: <b>x</b> miu"})
+			model.LogEntry{Event: model.EventMemberAdded, ActorID: pix, TargetID: miu, ClanID: 1},
+			model.LogEntry{Event: model.EventSaid, Actor: "Visitor pix", Params: []string{"<b>x</b> miu"}})
 	})
 	entry := s.page("/log/1").reads("pix added miu to clan SW .")
 	for _, want := range []string{"/players/pix", "/players/miu", "/clans/SW"} {
@@ -331,7 +331,7 @@ func TestBannedPlayerKeepsAPageButNoPlace(t *testing.T) {
 	s, w := serveWorld(t)
 	w.Record(w.Duel("pix", 9, "miu", 3))
 	pix := w.Player("pix")
-	w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), pix, true) })
+	w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), pix, true, time.Now()) })
 	s.page("/players/pix").reads("Banned.")
 	s.page("/leaderboard?by=frags").reads("1 miu 3").lacks("pix")
 }

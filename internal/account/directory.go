@@ -10,6 +10,7 @@ import (
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/retry"
+	"github.com/sauerworld/sauerworld/internal/secret"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -126,7 +127,7 @@ func (d *Directory) Lookup(name string) (Entry, bool) {
 func (d *Directory) ByID(id int64) (Entry, bool) { return d.current.Load().byID(id) }
 
 // Admin returns the admin whose private domain that is. A banned account is no admin.
-func (d *Directory) Admin(domain string) (Admin, bool) { return d.AdminByHash(hashSecret(domain)) }
+func (d *Directory) Admin(domain string) (Admin, bool) { return d.AdminByHash(secret.Hash(domain)) }
 
 // AdminByHash is [Directory.Admin] for the DomainHash of an earlier answer.
 func (d *Directory) AdminByHash(domainHash string) (Admin, bool) {

@@ -16,7 +16,8 @@ type Entry struct {
 	Name   string
 	Banned bool
 
-	keys *keys
+	bannedAt int64
+	keys     *keys
 }
 
 // keys is an account's key and those that it had before.
@@ -29,7 +30,7 @@ type keys struct {
 }
 
 func newEntry(l store.Login) *Entry {
-	return &Entry{ID: l.ID, Name: l.Name, Banned: l.Banned, keys: &keys{text: l.PublicKey, revision: l.KeyRevision}}
+	return &Entry{ID: l.ID, Name: l.Name, Banned: l.Banned, bannedAt: l.BannedAt, keys: &keys{text: l.PublicKey, revision: l.KeyRevision}}
 }
 
 // matches reports whether the entry says what the database does.
@@ -74,6 +75,9 @@ func (e Entry) HadKey(id model.KeyID, at time.Time) bool {
 	return e.HasKey(id) ||
 		e.keys != nil && slices.ContainsFunc(e.keys.ended, func(k model.EndedKey) bool { return k.ID == id && at.Before(k.EndedAt) })
 }
+
+// BannedBy reports whether the account is under a ban that had begun by a time.
+func (e Entry) BannedBy(at time.Time) bool { return e.Banned && at.Unix() >= e.bannedAt }
 
 // Admin is the holder of an admin key.
 type Admin struct {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/secret"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -31,19 +32,20 @@ func ParseTag(text string) (model.Name, error) { return parseName("tag", text, M
 func parseName(what, text string, maxLen int) (model.Name, error) {
 	switch {
 	case strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(notInNames, r) }):
-		return model.Name{}, invalid(`a %s takes plain ASCII letters, digits and punctuation, but no space, %%, ", ^ or ;`, what)
+		return model.Name{}, model.Errorf(model.Invalid, `a %s takes plain ASCII letters, digits and punctuation, but no space, %%, ", ^ or ;`, what)
 	case text == "" || len(text) > maxLen:
-		return model.Name{}, invalid("a %s has 1 to %d characters", what, maxLen)
+		return model.Name{}, model.Errorf(model.Invalid, "a %s has 1 to %d characters", what, maxLen)
 	case !strings.ContainsFunc(text, isAlphanumeric):
-		return model.Name{}, invalid("a %s needs at least one letter or digit", what)
-	case codeShape.MatchString(text):
-		return model.Name{}, invalid("that looks like a secret code, and a %s is public", what)
+		return model.Name{}, model.Errorf(model.Invalid, "a %s needs at least one letter or digit", what)
+	case secret.HoldsCode(text):
+		return model.Name{}, model.Errorf(model.Invalid, "that looks like a secret code, and a %s is public", what)
 	}
-	return formsOf(text), nil
+	return FormsOf(text), nil
 }
 
-// formsOf takes the skeleton from the name as typed: folding first would turn I into i, which looks like no l.
-func formsOf(text string) model.Name {
+// FormsOf returns the three forms of a name that is known to be valid.
+// It takes the skeleton from the name as typed: folding first would turn I into i, which looks like no l.
+func FormsOf(text string) model.Name {
 	return model.Name{Display: text, Key: model.FoldName(text), Skeleton: model.FoldName(lookAlikes.Replace(text))}
 }
 
@@ -55,7 +57,7 @@ func isAlphanumeric(r rune) bool {
 // The account with the id own, which may be 0, does not count.
 func CheckNameIsFree(ctx context.Context, q store.Queries, name model.Name, own int64) error {
 	holder, err := q.AccountLike(ctx, name, own)
-	if taken, err := exists(err); !taken {
+	if taken, err := model.Exists(err); !taken {
 		return err
 	}
 	return Clash("name", name.Display, holder.Name)

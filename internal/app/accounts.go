@@ -2,27 +2,41 @@ package app
 
 import (
 	"context"
+	"time"
 
-	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/command"
 	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/presence"
+	"github.com/sauerworld/sauerworld/internal/publiclog"
 )
 
-func (n *node) newAccountService() *account.Service {
-	return account.NewService(account.Config{
-		Store: n.store, Directory: n.accounts, Stats: leagueFigures{n.league}, Logger: n.log,
-		Domain: n.Domain, Registration: account.Registration(n.Registration), Trust: n.Trust,
+// operatorOps returns the operations for a command that exits once it has run one.
+func (s *services) operatorOps(con *console, trust limit.Trust) *ops.Service {
+	return ops.New(ops.Config{Store: s.store, Log: publiclog.NewWriter(s.store, con.log), Trust: trust, Now: time.Now})
+}
+
+// newLobbyCommands returns an empty room, and the commands of its visitors.
+func (n *node) newLobbyCommands(log *publiclog.Writer) (*presence.Room, *command.Lobby) {
+	operations := ops.New(ops.Config{
+		Store: n.store, Log: log, Directory: n.accounts, Registration: ops.Registration(n.Registration), Trust: n.Trust, Now: time.Now,
+	})
+	room := presence.NewRoom(presence.Config{Directory: n.accounts, Log: log, Trust: n.Trust, Now: time.Now})
+	return room, command.NewLobby(command.LobbyConfig{
+		Ops: operations, Room: room, Directory: n.accounts, Store: n.store, Stats: leagueFigures{n.league}, Domain: n.Domain, Logger: n.log,
 	})
 }
 
 // leagueFigures gives the lobby's stats command the figures of the player's page.
 type leagueFigures struct{ league *league.League }
 
-func (l leagueFigures) Figures(ctx context.Context, name string) (account.Figures, error) {
+func (l leagueFigures) Figures(ctx context.Context, name string) (command.Figures, error) {
 	profile, err := l.league.Player(ctx, name)
 	if err != nil {
-		return account.Figures{}, err
+		return command.Figures{}, err
 	}
-	figures := account.Figures{Name: profile.Account.Name, Totals: profile.Totals}
+	figures := command.Figures{Name: profile.Account.Name, Totals: profile.Totals}
 	for _, card := range profile.Ladders {
 		figures.Standings = append(figures.Standings, card.Standing)
 	}

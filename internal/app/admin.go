@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/command"
 	"github.com/sauerworld/sauerworld/internal/limit"
 )
 
@@ -35,22 +35,22 @@ func (a *adminWords) Decode(ctx *kong.DecodeContext) error {
 }
 
 // Help is called by kong, which keeps indented lines as they are.
-func (*adminCmd) Help() string { return "Commands:\n\n  " + strings.Join(account.ShellHelp(), "\n  ") }
+func (*adminCmd) Help() string { return "Commands:\n\n  " + strings.Join(command.ShellHelp(), "\n  ") }
 
 // Run runs one command. A serving node sees its effect through the database.
 func (c *adminCmd) Run(ctx context.Context, con *console) error {
-	cfg := account.Config{Domain: c.Domain, Trust: c.Trust, Logger: con.log}
+	shell := command.Shell{Domain: c.Domain}
 	say := func(line string) { fmt.Fprintln(con.out, line) }
-	if len(c.Words) == 0 || !account.NeedsDatabase(c.Words[0]) {
-		_, err := account.NewService(cfg).Shell(ctx, c.Words, say)
+	if len(c.Words) == 0 || !command.NeedsDatabase(c.Words[0]) {
+		_, err := shell.Run(ctx, c.Words, say)
 		return err
 	}
 	return c.with(ctx, con, func(s *services) error {
 		if revision, err := s.store.CurrentRevision(ctx); err == nil && revision == 0 {
 			con.log.Warn("this database is new: if serve uses another, give that one as --db")
 		}
-		cfg.Store, cfg.Directory = s.store, s.accounts
-		stale, err := account.NewService(cfg).Shell(ctx, c.Words, say)
+		shell.Ops = s.operatorOps(con, c.Trust)
+		stale, err := shell.Run(ctx, c.Words, say)
 		if err != nil || !stale {
 			return err
 		}

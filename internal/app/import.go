@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
-	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/mastercfg"
+	"github.com/sauerworld/sauerworld/internal/ops"
 )
 
 // standardStream is the file name that stands for standard input or output.
@@ -26,7 +26,7 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer file.Close()
-	cfg, err := account.ReadMasterConfig(file)
+	cfg, err := mastercfg.Read(file)
 	if err != nil {
 		return c.refused(err)
 	}
@@ -34,11 +34,11 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 		fmt.Fprintln(con.out, note)
 	}
 	return c.with(ctx, con, func(s *services) error {
-		added, known, err := account.Import(ctx, s.store, cfg, time.Now())
+		imported, err := s.operatorOps(con, nil).Import(ctx, ops.TheOperator(), cfg)
 		if err != nil {
 			return c.refused(err)
 		}
-		fmt.Fprintf(con.out, "accounts imported: %d; already there: %d\n", added, known)
+		fmt.Fprintf(con.out, "accounts imported: %d; already there: %d\n", imported.Added, imported.Known)
 		return nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 
+	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/lobby"
 )
 
@@ -19,7 +20,8 @@ func (n *node) addLobby(context.Context) error {
 		master = localAddr(n.masterAddr.String())
 	}
 	bound := addrPort(game.LocalAddr())
-	accounts := n.newAccountService()
+	log := publiclog.NewWriter(n.store, n.log)
+	room, commands := n.newLobbyCommands(log)
 	l := lobby.New(lobby.Config{
 		Game: game, Info: info,
 		Locate: func(ctx context.Context) (netip.AddrPort, error) {
@@ -27,11 +29,11 @@ func (n *node) addLobby(context.Context) error {
 			return netip.AddrPortFrom(ip.Unmap(), bound.Port()), err
 		},
 		Domain: n.Domain, Master: master, GauthMaster: n.GauthMaster,
-		Accounts: accounts, Directory: n.accounts, Store: n.store,
+		Room: room, Commands: commands, Directory: n.accounts, Store: n.store,
 		Trust: n.Trust, Logger: n.log.With("role", roleLobby),
 	})
 	// Added first, so that it is still there to log the last visitors' leaving.
-	n.addTask("public log", accounts.Run)
+	n.addTask("public log", log.Run)
 	n.addTask(roleLobby, l.Run)
 
 	host, port, _ := net.SplitHostPort(localAddr(bound.String()))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/portal"
 )
 
@@ -27,7 +27,7 @@ func (n *node) addPortal(ctx context.Context) error {
 	p := portal.New(portal.Config{
 		League: n.league, Logger: n.log,
 		Domain: n.Domain, PublicHost: n.PublicHost, LobbyPort: lobbyPort, MasterPort: masterPort,
-		OpenRegistration: account.Registration(n.Registration) == account.Open, Demo: n.demo,
+		OpenRegistration: ops.Registration(n.Registration) == ops.Open, Demo: n.demo,
 		Trust: n.Trust, Proxies: n.TrustedProxy,
 	}, listener)
 	n.addTask(rolePortal, p.Run)

@@ -78,13 +78,13 @@ func register(ctx context.Context, tx *store.Tx, accounts []store.NewAccount, pl
 	entries := make([]model.LogEntry, len(accounts))
 	for i := range players {
 		players[i].id = firstID + int64(i)
-		entries[i] = players[i].did(accounts[i].JoinedAt, model.LogAccount, "registered.")
+		entries[i] = players[i].did(accounts[i].JoinedAt, model.EventRegistered)
 	}
 	return tx.Log(ctx, entries...)
 }
 
-func (p *player) did(at time.Time, kind model.LogKind, text string) model.LogEntry {
-	return model.LogEntry{At: at, Kind: kind, Actor: p.name, ActorID: p.id, Text: text}
+func (p *player) did(at time.Time, event model.LogEvent, params ...string) model.LogEntry {
+	return model.LogEntry{At: at, Event: event, ActorID: p.id, Params: params}
 }
 
 // admin returns the player who runs the league.
@@ -107,8 +107,8 @@ func (l *League) foundClans(ctx context.Context, count int, at time.Time) error 
 			if c.Clan, err = tx.AddClan(ctx, tag, title, at); err != nil {
 				return err
 			}
-			entry := l.admin().did(at, model.LogClan, "founded clan "+c.Tag+".")
-			entry.Clan, entry.ClanID = c.Tag, c.ID
+			entry := l.admin().did(at, model.EventClanFounded)
+			entry.ClanID = c.ID
 			if err := tx.Log(ctx, entry); err != nil {
 				return err
 			}
@@ -139,8 +139,8 @@ func (l *League) admit(ctx context.Context, tx *store.Tx, c clan, at time.Time, 
 		if err := tx.SetClan(ctx, p.id, c.ID, at); err != nil {
 			return err
 		}
-		entries[i] = l.admin().did(at, model.LogClan, fmt.Sprintf("added %s to clan %s.", p.name, c.Tag))
-		entries[i].Target, entries[i].TargetID, entries[i].Clan, entries[i].ClanID = p.name, p.id, c.Tag, c.ID
+		entries[i] = l.admin().did(at, model.EventMemberAdded)
+		entries[i].TargetID, entries[i].ClanID = p.id, c.ID
 	}
 	return tx.Log(ctx, entries...)
 }
@@ -149,9 +149,9 @@ func (l *League) admit(ctx context.Context, tx *store.Tx, c clan, at time.Time, 
 func (l *League) socialize(ctx context.Context, at time.Time) error {
 	visitor := l.players[l.favourite(len(l.players))]
 	entries := []model.LogEntry{
-		visitor.did(at, model.LogAuth, "logged in to the lobby."),
-		visitor.did(at, model.LogChat, "said: "+chatLines[l.random.IntN(len(chatLines))]),
-		visitor.did(at, model.LogVisit, "left the lobby."),
+		visitor.did(at, model.EventLoggedIn),
+		visitor.did(at, model.EventSaid, chatLines[l.random.IntN(len(chatLines))]),
+		visitor.did(at, model.EventLobbyLeft),
 	}
 	from, to := l.twoClans()
 	var movers []int
@@ -191,7 +191,9 @@ func (l *League) finish(ctx context.Context, config Config) error {
 		if err := tx.VoidMatch(ctx, voided); err != nil {
 			return err
 		}
-		return tx.Log(ctx, l.admin().did(config.Now, model.LogAdmin, fmt.Sprintf("voided match %d.", voided)))
+		entry := l.admin().did(config.Now, model.EventMatchVoided)
+		entry.MatchID = voided
+		return tx.Log(ctx, entry)
 	})
 	if err != nil {
 		return err

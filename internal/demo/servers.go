@@ -59,7 +59,9 @@ func (l *League) foundServers(ctx context.Context, count int, at time.Time) erro
 		for _, change := range changes {
 			l.servers = append(l.servers, change.After)
 			if s := change.After; s.Ranked {
-				entries = append(entries, l.admin().did(at, model.LogServer, fmt.Sprintf("ranked server %d, %s.", s.ID, s.Name)))
+				entry := l.admin().did(at, model.EventServerRankedByName, s.Name)
+				entry.ServerID = s.ID
+				entries = append(entries, entry)
 			}
 		}
 		return tx.Log(ctx, entries...)

@@ -78,7 +78,7 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 		expect(t, "week, tomorrow", with(week), "1.b=9")
 
 		a := w.Player("a")
-		w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), a, true) })
+		w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), a, true, time.Now()) })
 		expect(t, "ban", fragBoard(t, l, all), "1.b=10 1.c=10 3.d=-3")
 		w.Write(func(tx *store.Tx) error { return tx.SetServerRanked(t.Context(), statstest.Ranked, false, time.Time{}) })
 		expect(t, "unrank", fragBoard(t, l, all), "")

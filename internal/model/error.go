@@ -61,3 +61,11 @@ func MessageOf(err error) string {
 	}
 	return "internal error"
 }
+
+// Exists turns the error of a look-up into whether it found something. Only a failed look-up stays an error.
+func Exists(err error) (bool, error) {
+	if CodeOf(err) == NotFound {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -12,7 +12,7 @@ type LogKind string
 const (
 	LogAccount LogKind = "account" // a name prepared or registered, a key replaced
 	LogClan    LogKind = "clan"    // clans, invitations and members
-	LogAdmin   LogKind = "admin"   // promotions, bans and voided matches
+	LogAdmin   LogKind = "admin"   // promotions, bans, voided matches and recomputations
 	LogServer  LogKind = "server"  // servers added, listed and ranked
 	LogAuth    LogKind = "auth"    // a key tried in the lobby
 	LogVisit   LogKind = "visit"   // joining and leaving the lobby, changing nickname
@@ -28,34 +28,32 @@ func LogKinds() []LogKind {
 // Valid reports whether k is one of LogKinds.
 func (k LogKind) Valid() bool { return slices.Contains(LogKinds(), k) }
 
-// LogEntry is one sentence of the public log. Whoever writes one keeps secrets and players' addresses out of it.
+// LogEntry is one entry of the public log: an event, with the ids and parameters that it needs.
+// Whoever writes one keeps secrets and players' addresses out of it.
 type LogEntry struct {
-	// ID and, if it is zero, At are set by the store.
-	ID   int64     `json:"id"`
-	At   time.Time `json:"at"`
-	Kind LogKind   `json:"kind"`
+	// ID, Kind and, if it is zero, At are set by the store.
+	ID    int64
+	At    time.Time
+	Kind  LogKind
+	Event LogEvent
 
-	// Actor is the sentence's subject. It is an account's name only if ActorID is not 0;
-	// otherwise it is a phrase such as "The operator" or "Visitor pix", which proves nothing and gets no link.
-	Actor   string `json:"actor"`
-	ActorID int64  `json:"actor_id,omitempty"`
-	// Text is the rest of the sentence, such as "added miu to clan SW."
-	Text string `json:"text"`
+	// The actor is the sentence's subject, and the target the other account that it speaks of.
+	// Beside an id no name is stored: reading fills in today's. Without an id, the name is plain text,
+	// such as "The operator", "Visitor pix" or a name that is only prepared, and gets no link.
+	ActorID, TargetID, ClanID int64
+	Actor, Target, Clan       string
 
-	// Target and Clan are the account and the clan that Text speaks of, if any.
-	Target   string `json:"target,omitempty"`
-	TargetID int64  `json:"target_id,omitempty"`
-	Clan     string `json:"clan,omitempty"`
-	ClanID   int64  `json:"-"`
+	ServerID, MatchID int64
+	// Params are the texts that the event's wording takes, in its order.
+	Params []string
 }
 
-// Sentence returns the entry as it is read.
-func (e LogEntry) Sentence() string {
-	if e.Actor == "" {
-		return e.Text
-	}
-	return e.Actor + " " + e.Text
-}
+// The actors that are no account. Each has a space, which no account's name has.
+const (
+	ActorOperator = "The operator"
+	ActorMaster   = "The master"
+	ActorLobby    = "The lobby"
+)
 
 // LogFilter selects a page of the log. Zero fields select everything.
 type LogFilter struct {

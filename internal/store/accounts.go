@@ -19,7 +19,7 @@ type accountRow struct {
 	Name, NameKey, Skeleton string
 	PublicKey, RecoveryHash string
 	Banned                  bool
-	JoinedAt                int64
+	JoinedAt, BannedAt      int64
 	ClanID, ClanJoinedAt    int64
 	KeyRevision, Revision   int64
 	ClanTag                 string `gorm:"->"`
@@ -134,6 +134,10 @@ func (tx *Tx) SetName(ctx context.Context, accountID int64, name model.Name) err
 }
 
 // SetBanned bans an account or lifts its ban.
-func (tx *Tx) SetBanned(ctx context.Context, accountID int64, banned bool) error {
-	return failed(tx.db(ctx).Exec("UPDATE accounts SET banned = ?, revision = ? WHERE id = ?", banned, tx.revision, accountID).Error)
+func (tx *Tx) SetBanned(ctx context.Context, accountID int64, banned bool, now time.Time) error {
+	var bannedAt int64
+	if banned {
+		bannedAt = now.Unix()
+	}
+	return failed(tx.db(ctx).Exec("UPDATE accounts SET banned = ?, banned_at = ?, revision = ? WHERE id = ?", banned, bannedAt, tx.revision, accountID).Error)
 }

@@ -19,6 +19,8 @@ type Login struct {
 	// KeyRevision is the revision at which PublicKey was set, or 0 for the account's first key.
 	KeyRevision int64
 	Banned      bool
+	// BannedAt is in Unix seconds. It is 0 for a ban that was made in SQL or before schema 6.
+	BannedAt int64
 }
 
 // KeyID returns the id of the account's key, or 0 if it has none.
@@ -44,8 +46,8 @@ func (q Queries) LoginsByID(ctx context.Context, ids ...int64) (logins []Login, 
 
 func (q Queries) eachLogin(ctx context.Context, where string, visit func(Login)) error {
 	var l Login
-	return q.each(ctx, "SELECT id, name, name_key, public_key, key_revision, banned FROM accounts WHERE "+where,
-		[]any{&l.ID, &l.Name, &l.NameKey, &l.PublicKey, &l.KeyRevision, &l.Banned},
+	return q.each(ctx, "SELECT id, name, name_key, public_key, key_revision, banned, banned_at FROM accounts WHERE "+where,
+		[]any{&l.ID, &l.Name, &l.NameKey, &l.PublicKey, &l.KeyRevision, &l.Banned, &l.BannedAt},
 		func() error { visit(l); return nil })
 }
 

@@ -1,9 +1,7 @@
 package store_test
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -44,7 +42,7 @@ func TestAccountsAndClans(t *testing.T) {
 		})
 		mustWrite(t, st, func(tx *store.Tx) error { return tx.SetClan(ctx, 1, 1, joinedAt.Add(time.Hour)) })
 		mustWrite(t, st, func(tx *store.Tx) error { return tx.SetClan(ctx, 3, 1, joinedAt) })
-		mustWrite(t, st, func(tx *store.Tx) error { return tx.SetBanned(ctx, 3, true) })
+		mustWrite(t, st, func(tx *store.Tx) error { return tx.SetBanned(ctx, 3, true, joinedAt) })
 
 		tay := model.Account{ID: 1, Name: "Tay|Z", JoinedAt: joinedAt, ClanID: 1, ClanTag: "[SW]", ClanJoinedAt: joinedAt.Add(time.Hour)}
 		if got, err := st.AccountByName(ctx, "tAY|z"); err != nil || got != tay {
@@ -75,48 +73,4 @@ func TestAccountsAndClans(t *testing.T) {
 			t.Errorf("ClanMembers = %+v, %v", got, err)
 		}
 	})
-}
-
-func TestLogPagesUnderEveryFilter(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, st *store.Store) {
-		kinds := []model.LogKind{model.LogChat, model.LogClan}
-		var all []model.LogEntry
-		for i := range int64(120) {
-			all = append(all, model.LogEntry{
-				ID: i + 1, At: joinedAt, Kind: kinds[i%2], Actor: "pix", Text: fmt.Sprint("said ж", i),
-				ActorID: i % 3, TargetID: i % 5, ClanID: i % 7,
-			})
-		}
-		mustWrite(t, st, func(tx *store.Tx) error { return tx.Log(t.Context(), all...) })
-		if got, err := st.LogEntry(t.Context(), 7); err != nil || got != all[6] {
-			t.Errorf("LogEntry = %+v, %v", got, err)
-		}
-		slices.Reverse(all)
-
-		for bits := range int64(8) {
-			f := model.LogFilter{Kind: model.LogKind(strings.Repeat("clan", int(bits&1))), AccountID: bits >> 1 & 1, ClanID: bits >> 2}
-			f.Limit = 4
-			want := slices.DeleteFunc(slices.Clone(all), func(e model.LogEntry) bool {
-				return f.Kind != "" && e.Kind != f.Kind || f.ClanID != 0 && e.ClanID != f.ClanID ||
-					f.AccountID != 0 && e.ActorID != f.AccountID && e.TargetID != f.AccountID
-			})
-			if diff := cmp.Diff(want, wholeLog(t, st, f)); diff != "" || len(want) == 0 {
-				t.Errorf("%+v selects %d entries:\n%s", f, len(want), diff)
-			}
-		}
-	})
-}
-
-func wholeLog(t *testing.T, st *store.Store, f model.LogFilter) (entries []model.LogEntry) {
-	t.Helper()
-	for {
-		page, err := st.LogPage(t.Context(), f)
-		if err != nil {
-			t.Fatal(err)
-		}
-		entries = append(entries, page.Items...)
-		if f.Cursor = page.Next; f.Cursor == "" {
-			return entries
-		}
-	}
 }

@@ -42,29 +42,16 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 		return errors.Join(
 			tx.SetClaim(ctx, plainName(`a\'b`), "hash", joinedAt, time.Hour),
 			tx.SetAdmin(ctx, store.Admin{Name: "boss", DomainHash: "hash", PublicKey: "+1"}),
-			tx.Log(ctx, model.LogEntry{Kind: model.LogChat, Text: "said: ?, ж 🙂 \\ ' \" \x00 "}),
+			tx.Log(ctx, model.LogEntry{Event: model.EventSaid, Actor: "?, ж 🙂 \\ ' \" \x00 ", Params: []string{"?, ж 🙂 \\ ' \" \x00 "}}),
 		)
 	})
 	return st
 }
 
-func openRaw(t *testing.T, location string) *sql.DB {
-	t.Helper()
-	if strings.HasPrefix(location, "mysql:") {
-		return testenv.OpenMySQL(t, location)
-	}
-	db, err := sql.Open("sqlite", location)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = db.Close() })
-	return db
-}
-
 // contents asks the database itself for its tables, and returns the sorted rows of all that a backup should hold.
 func contents(t *testing.T, location string) map[string][]string {
 	t.Helper()
-	db, list := openRaw(t, location), "SELECT name FROM sqlite_master WHERE type = 'table'"
+	db, list := storetest.SQL(t, location), "SELECT name FROM sqlite_master WHERE type = 'table'"
 	if strings.HasPrefix(location, "mysql:") {
 		list = "SHOW TABLES"
 	}
@@ -146,7 +133,7 @@ func TestBackupHoldsEveryTableAsItWasAtOneMoment(t *testing.T) {
 		// Between any two chunks, a writer changes an early table and a late one.
 		backup := mustBackUp(t, source, func(int64) {
 			mustWrite(t, st, func(tx *store.Tx) error {
-				return errors.Join(tx.Log(t.Context(), model.LogEntry{Text: "later"}), tx.RequestRebuild(t.Context()))
+				return errors.Join(tx.Log(t.Context(), model.LogEntry{Event: model.EventLobbyLeft}), tx.RequestRebuild(t.Context()))
 			})
 		})
 		storetest.EachLocation(t, func(t *testing.T, target string) {
@@ -206,7 +193,7 @@ func TestBackupRefusesWhatItDoesNotKnow(t *testing.T) {
 		t.Errorf("of no database: %v", err)
 	}
 	storetest.Open(t, path)
-	if _, err := openRaw(t, path).Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)"); err != nil {
+	if _, err := storetest.SQL(t, path).Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)"); err != nil {
 		t.Fatal(err)
 	}
 	if err := store.Backup(t.Context(), path, io.Discard, noProgress); !strings.Contains(fmt.Sprint(err), "newer sauerworld") {

@@ -1,64 +1,121 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-type logRow struct {
-	ID       int64 `gorm:"autoIncrement:false"`
-	LoggedAt int64
-	Kind     string
-	Actor    string
-	ActorID  int64
-	Body     string
-	Target   string
-	TargetID int64
-	Clan     string
-	ClanID   int64
+// logColumns are the columns that a writer fills, in the order of [logValues].
+const logColumns = "id, logged_at, kind, event, actor_id, actor, target_id, target, clan_id, clan, server_id, match_id, params"
+
+func logValues(e model.LogEntry) []any {
+	return []any{
+		e.ID, e.At.Unix(), string(e.Kind), string(e.Event), e.ActorID, e.Actor, e.TargetID, e.Target, e.ClanID, e.Clan,
+		e.ServerID, e.MatchID, encodeParams(e.Params),
+	}
 }
 
-func (r logRow) entry() model.LogEntry {
-	return model.LogEntry{
-		ID: r.ID, At: time.Unix(r.LoggedAt, 0).UTC(), Kind: model.LogKind(r.Kind), Actor: r.Actor, ActorID: r.ActorID,
-		Text: r.Body, Target: r.Target, TargetID: r.TargetID, Clan: r.Clan, ClanID: r.ClanID,
+// encodeParams returns a JSON array, or "" for none. It leaves <, > and & as they are, so that SQL can search for them.
+func encodeParams(params []string) string {
+	if len(params) == 0 {
+		return ""
 	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(params) // Strings always encode, and a Builder takes every write.
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// decodeParams takes text that is no JSON array for one parameter, so that an edit in SQL cannot break a page.
+func decodeParams(text string) (params []string) {
+	if text != "" && json.Unmarshal([]byte(text), &params) != nil {
+		return []string{text}
+	}
+	return params
 }
 
 // Log appends entries to the public log, to commit with the change that they tell of.
-// Nothing edits or removes an entry.
 func (tx *Tx) Log(ctx context.Context, entries ...model.LogEntry) error {
-	id, err := tx.newIDs(ctx, "log_entries", len(entries))
+	firstID, err := tx.newIDs(ctx, "log_entries", len(entries))
 	if err != nil {
 		return err
 	}
-	for batch := range slices.Chunk(entries, accountBatch) {
-		rows := make([]logRow, len(batch))
-		for i, e := range batch {
-			if e.At.IsZero() {
-				e.At = time.Now()
-			}
-			rows[i] = logRow{
-				ID: id, LoggedAt: e.At.Unix(), Kind: string(e.Kind), Actor: e.Actor, ActorID: e.ActorID,
-				Body: e.Text, Target: e.Target, TargetID: e.TargetID, Clan: e.Clan, ClanID: e.ClanID,
-			}
-			id++
+	rows := tx.bulkInsert(ctx, "log_entries", logColumns, "")
+	for i, e := range entries {
+		if e.ID, e.Kind = firstID+int64(i), e.Event.Kind(); e.Kind == "" {
+			return errors.Join(fmt.Errorf("the log has no event %q", e.Event), rows.close())
 		}
-		if err := tx.db(ctx).Table("log_entries").Create(rows).Error; err != nil {
-			return failed(err)
+		if e.At.IsZero() {
+			e.At = time.Now()
 		}
+		e.Actor, e.Target, e.Clan = unlessID(e.Actor, e.ActorID), unlessID(e.Target, e.TargetID), unlessID(e.Clan, e.ClanID)
+		rows.add(logValues(e)...)
 	}
-	return nil
+	return rows.close()
+}
+
+func unlessID(name string, id int64) string {
+	if id != 0 {
+		return ""
+	}
+	return name
+}
+
+// selectLog reads log entries e, and then today's names of the actor, the target and the clan.
+var selectLog = "SELECT e." + strings.ReplaceAll(logColumns, ", ", ", e.") + `,
+	COALESCE(a.name, ''), COALESCE(t.name, ''), COALESCE(c.tag, '') FROM log_entries e
+	LEFT JOIN accounts a ON a.id = e.actor_id LEFT JOIN accounts t ON t.id = e.target_id LEFT JOIN clans c ON c.id = e.clan_id`
+
+// logEntries returns those of the entries that exist, newest first, with today's names.
+func (q Queries) logEntries(ctx context.Context, ids []int64) ([]model.LogEntry, error) {
+	var (
+		e                           model.LogEntry
+		at                          int64
+		params, actor, target, clan string
+	)
+	entries := make([]model.LogEntry, 0, len(ids))
+	err := q.each(ctx,
+		selectLog+" WHERE e.id"+in(ids)+" ORDER BY e.id DESC",
+		[]any{
+			&e.ID, &at, &e.Kind, &e.Event, &e.ActorID, &e.Actor, &e.TargetID, &e.Target, &e.ClanID, &e.Clan,
+			&e.ServerID, &e.MatchID, &params, &actor, &target, &clan,
+		},
+		func() error {
+			e.At, e.Params = time.Unix(at, 0).UTC(), decodeParams(params)
+			e.ActorID, e.Actor = currentName(e.ActorID, e.Actor, actor)
+			e.TargetID, e.Target = currentName(e.TargetID, e.Target, target)
+			e.ClanID, e.Clan = currentName(e.ClanID, e.Clan, clan)
+			entries = append(entries, e)
+			return nil
+		})
+	return entries, err
+}
+
+// currentName returns today's name with its id. If the entry has a name of its own, or what had
+// the id has been deleted, there is nothing to link to, and the id is 0.
+func currentName(id int64, stored, today string) (int64, string) {
+	if stored != "" || today == "" {
+		return 0, stored
+	}
+	return id, today
 }
 
 // LogEntry returns one entry of the public log, or NotFound.
 func (q Queries) LogEntry(ctx context.Context, id int64) (model.LogEntry, error) {
-	var row logRow
-	err := q.db(ctx).Table("log_entries").Where("id = ?", id).Take(&row).Error
-	return row.entry(), found(err, "there is no log entry %d", id)
+	entries, err := q.logEntries(ctx, []int64{id})
+	if err != nil || len(entries) == 0 {
+		return model.LogEntry{}, cmp.Or(err, model.Errorf(model.NotFound, "there is no log entry %d", id))
+	}
+	return entries[0], nil
 }
 
 // LogPage returns a page of the public log, newest first. A bad cursor is Invalid.
@@ -75,26 +132,31 @@ func (q Queries) LogPage(ctx context.Context, f model.LogFilter) (model.Page[mod
 		}
 		ids = append(ids, more...)
 	}
-	var rows []logRow
-	if err := q.db(ctx).Table("log_entries").Where("id IN ?", ids).Order("id DESC").Find(&rows).Error; err != nil {
-		return model.Page[model.LogEntry]{}, failed(err)
-	}
-	entries := make([]model.LogEntry, len(rows))
-	for i, row := range rows {
-		entries[i] = row.entry()
+	// An entry may be found by both walks, and only the newest fit the page.
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	entries, err := q.logEntries(ctx, ids[max(0, len(ids)-f.Size()-1):])
+	if err != nil {
+		return model.Page[model.LogEntry]{}, err
 	}
 	return model.PageByID(f.Paging, entries, func(e model.LogEntry) int64 { return e.ID }), nil
 }
 
-// logWalk is a pass down one index, or down the table, for the rows that equal like in its non-zero fields.
+// logWalk is a pass down one index, or down the table, for the rows that match like.
 type logWalk struct {
 	index string
-	like  logRow
+	like  logPattern
+}
+
+// logPattern matches the rows that equal it in its non-zero fields.
+type logPattern struct {
+	Kind                      string
+	ActorID, TargetID, ClanID int64
 }
 
 // logWalks plans a filter. An account takes two walks, since no index gives "actor or target" in order of id.
 func logWalks(f model.LogFilter) []logWalk {
-	like := logRow{Kind: string(f.Kind), ClanID: f.ClanID}
+	like := logPattern{Kind: string(f.Kind), ClanID: f.ClanID}
 	switch {
 	case f.AccountID != 0:
 		asActor, asTarget := like, like

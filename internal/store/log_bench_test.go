@@ -13,15 +13,16 @@ import (
 func fillLog(b *testing.B, st *store.Store) {
 	b.Helper()
 	entries := make([]model.LogEntry, 10_000)
+	addAccounts(b, st, len(entries))
 	for batch := range 100 {
 		for i := range entries {
-			entries[i] = model.LogEntry{Kind: model.LogChat, Actor: "pix", ActorID: int64(i), Text: "said: anyone up for a duel?"}
+			entries[i] = model.LogEntry{Event: model.EventSaid, ActorID: int64(i), Params: []string{"anyone up for a duel?"}}
 			if i%20 == 0 {
 				entries[i].ActorID = 1
 			}
 		}
 		if batch == 0 {
-			entries[0] = model.LogEntry{Kind: model.LogClan, TargetID: 1, ClanID: 1}
+			entries[0] = model.LogEntry{Event: model.EventMemberAdded, TargetID: 1, ClanID: 1}
 		}
 		if err := st.Write(b.Context(), func(tx *store.Tx) error { return tx.Log(b.Context(), entries...) }); err != nil {
 			b.Fatal(err)

@@ -3,6 +3,7 @@ package store
 // migrateIdentity makes whatever refers to an account or a clan do so by id.
 func migrateIdentity(m *migrator) {
 	m.addColumn("accounts", "key_revision BIGINT")
+	m.addColumn("accounts", "banned_at BIGINT")
 	m.addColumn("clans", "revision BIGINT")
 	m.addIndex("clans", index{name: "clans_revision", columns: "revision"})
 	m.createTables(
@@ -22,4 +23,5 @@ func migrateIdentity(m *migrator) {
 			FROM admins k LEFT JOIN accounts a ON a.name_key = k.name_key`)
 		m.dropTable("admins")
 	}
+	migrateLog(m)
 }

@@ -11,14 +11,18 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/command"
 	"github.com/sauerworld/sauerworld/internal/demo"
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
@@ -53,14 +57,14 @@ func TestKeep(t *testing.T) {
 	if _, err := demo.Generate(ctx, st, demo.Config{Matches: 60, Seed: 1, Now: joinedAt}); err != nil {
 		t.Fatal(err)
 	}
-	shell := account.NewService(account.Config{Store: st})
+	shell := command.Shell{Ops: ops.New(ops.Config{Store: st, Log: publiclog.NewWriter(st, slog.Default()), Now: time.Now})}
 	for _, words := range [][]string{{"adduser", keptName, keptPublicKey(t).Reveal()}, {"promote", "boss"}} {
-		if _, err := shell.Shell(ctx, words, func(string) {}); err != nil {
+		if _, err := shell.Run(ctx, words, func(string) {}); err != nil {
 			t.Fatal(err)
 		}
 	}
 	whole := filepath.Join(t.TempDir(), "whole.db")
-	if _, err := openRaw(t, path).Exec("VACUUM INTO ?", whole); err != nil {
+	if _, err := storetest.SQL(t, path).Exec("VACUUM INTO ?", whole); err != nil {
 		t.Fatal(err)
 	}
 	var packed bytes.Buffer
@@ -107,7 +111,7 @@ func TestReleasedDatabasesOpen(t *testing.T) {
 
 		storetest.Open(t, fresh)
 		const schema = "SELECT sql FROM sqlite_master WHERE tbl_name != 'goose_db_version'"
-		if diff := cmp.Diff(rawRows(t, openRaw(t, fresh), schema), rawRows(t, openRaw(t, path), schema)); diff != "" {
+		if diff := cmp.Diff(rawRows(t, storetest.SQL(t, fresh), schema), rawRows(t, storetest.SQL(t, path), schema)); diff != "" {
 			t.Errorf("a released migration has been edited: add a new one instead\n%s", diff)
 		}
 	})

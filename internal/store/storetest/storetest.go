@@ -2,7 +2,9 @@
 package storetest
 
 import (
+	"database/sql"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -44,4 +46,18 @@ func Open(tb testing.TB, location string) *store.Store {
 		}
 	})
 	return st
+}
+
+// SQL connects to the database at location as a host would, past the store.
+func SQL(t *testing.T, location string) *sql.DB {
+	t.Helper()
+	if strings.HasPrefix(location, "mysql:") {
+		return testenv.OpenMySQL(t, location)
+	}
+	db, err := sql.Open("sqlite", location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	return db
 }

@@ -176,7 +176,7 @@ func TestSilentServerLeavesTheListAndComesBack(t *testing.T) {
 			t.Errorf("the list is %q", got)
 		}
 		log, err := w.store.LogPage(t.Context(), model.LogFilter{})
-		if err != nil || len(log.Items) != 3 || !strings.HasPrefix(log.Items[1].Text, "unlisted server 1") {
+		if err != nil || len(log.Items) != 3 || !strings.HasPrefix(log.Items[1].Sentence(), "The master unlisted server 1") {
 			t.Errorf("the log has %+v, with error %v", log.Items, err)
 		}
 	})

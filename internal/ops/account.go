@@ -1,0 +1,134 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/mastercfg"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/secret"
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+// ClaimDays is how long a prepared name is kept.
+const ClaimDays = 30
+
+// Claim is a name with the code that lets someone take it, or set its key.
+type Claim struct{ Name, Code string }
+
+// PrepareName keeps a free name for whoever brings the code. Preparing it again ends the earlier code.
+// If the code goes to a visitor, forNick is their nickname, for the log. Its refusal is NameTaken.
+func (s *Service) PrepareName(ctx context.Context, actor Actor, text, forNick string) (Claim, error) {
+	if err := actor.may(ToManageAccounts); err != nil {
+		return Claim{}, err
+	}
+	name, err := account.ParseName(text)
+	if err != nil {
+		return Claim{}, err
+	}
+	claim, entry := Claim{Name: name.Display, Code: secret.NewCode()}, about(model.Account{Name: name.Display}, model.EventNamePrepared)
+	if forNick != "" {
+		entry.Event, entry.Params = model.EventNamePreparedFor, []string{forNick}
+	}
+	return claim, s.commit(ctx, actor, ToManageAccounts, func(tx *store.Tx) (model.LogEntry, error) {
+		return entry, s.prepare(ctx, tx, name, claim.Code)
+	})
+}
+
+func (s *Service) prepare(ctx context.Context, tx *store.Tx, name model.Name, code string) error {
+	if err := checkNameIsFree(ctx, tx.Queries, name); err != nil {
+		return err
+	}
+	claims, err := tx.ClaimsLike(ctx, name, s.cfg.Now())
+	if err != nil {
+		return err
+	}
+	for _, claim := range claims {
+		if model.FoldName(claim.Name) != name.Key {
+			return account.Clash("name", name.Display, claim.Name)
+		}
+	}
+	return tx.SetClaim(ctx, name, secret.Hash(code), s.cfg.Now(), ClaimDays*24*time.Hour)
+}
+
+// AddAccount makes an account for a key that the actor vouches for. Its refusal is NameTaken.
+func (s *Service) AddAccount(ctx context.Context, actor Actor, text string, key auth.PublicKey) (made Keyed, err error) {
+	if err := actor.may(ToManageAccounts); err != nil {
+		return made, err
+	}
+	name, err := account.ParseName(text)
+	if err != nil {
+		return made, err
+	}
+	if key.IsZero() {
+		return made, model.Errorf(model.Invalid, "an account needs a public key")
+	}
+	err = s.commit(ctx, actor, ToManageAccounts, func(tx *store.Tx) (e model.LogEntry, err error) {
+		if err := checkNameIsFree(ctx, tx.Queries, name); err != nil {
+			return e, err
+		}
+		made, err = s.create(ctx, tx, name, key)
+		return model.LogEntry{Event: model.EventAccountAdded, TargetID: made.AccountID}, err
+	})
+	return made, err
+}
+
+// ResetKey ends an account's key and recovery code, and returns a new code for [Service.ReplaceKey].
+func (s *Service) ResetKey(ctx context.Context, actor Actor, name string) (Claim, error) {
+	code := secret.NewCode()
+	reset, err := s.changeAccount(ctx, actor, ToManageAccounts, name, func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
+		_, err := tx.SetKey(ctx, a.ID, "", secret.Hash(code), s.cfg.Now())
+		return about(a, model.EventKeyReset), err
+	})
+	return Claim{Name: reset.Name, Code: code}, err
+}
+
+// Ban stops an account's logins. The reason, which may be empty, is public. Its refusal is IsBanned.
+func (s *Service) Ban(ctx context.Context, actor Actor, name, reason string) (model.Account, error) {
+	return s.changeAccount(ctx, actor, ToManageAccounts, name, func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
+		if a.Banned {
+			return model.LogEntry{}, refuse(IsBanned, a.Name, model.Conflict, "%s is banned already", a.Name)
+		}
+		entry := about(a, model.EventBanned)
+		if reason := secret.Public(reason, MaxTextLen); reason != "" {
+			entry = about(a, model.EventBannedFor, reason)
+		}
+		return entry, tx.SetBanned(ctx, a.ID, true, s.cfg.Now())
+	})
+}
+
+// Unban lifts a ban.
+func (s *Service) Unban(ctx context.Context, actor Actor, name string) (model.Account, error) {
+	return s.changeAccount(ctx, actor, ToManageAccounts, name, func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
+		if !a.Banned {
+			return model.LogEntry{}, model.Errorf(model.Conflict, "%s is not banned", a.Name)
+		}
+		return about(a, model.EventUnbanned), tx.SetBanned(ctx, a.ID, false, s.cfg.Now())
+	})
+}
+
+// Imported counts the accounts of a file that were new, and those that were there already with the same key.
+type Imported struct{ Added, Known int }
+
+var errNothingNew = errors.New("the file has no new account")
+
+// Import adds the accounts of a master.cfg, all or none. It never changes an account that exists.
+func (s *Service) Import(ctx context.Context, actor Actor, file *mastercfg.Config) (Imported, error) {
+	var added int
+	err := s.commit(ctx, actor, ToImport, func(tx *store.Tx) (e model.LogEntry, err error) {
+		accounts, err := file.NewAccounts(ctx, tx.Queries, s.cfg.Now())
+		if added = len(accounts); err != nil || added == 0 {
+			return e, cmp.Or(err, errNothingNew)
+		}
+		_, err = tx.AddAccounts(ctx, accounts...)
+		return model.LogEntry{Event: model.EventAccountsImported, Params: []string{model.Plural(added, "account")}}, err
+	})
+	if err != nil && !errors.Is(err, errNothingNew) {
+		return Imported{}, err
+	}
+	return Imported{Added: added, Known: file.Len() - added}, nil
+}

@@ -1,0 +1,22 @@
+package ops
+
+import (
+	"context"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+// VoidMatch takes a match out of all totals and ratings, for good. They are then due to be recomputed.
+func (s *Service) VoidMatch(ctx context.Context, actor Actor, id int64) error {
+	return s.commit(ctx, actor, ToChooseWhatCounts, func(tx *store.Tx) (model.LogEntry, error) {
+		return model.LogEntry{Event: model.EventMatchVoided, MatchID: id}, tx.VoidMatch(ctx, id)
+	})
+}
+
+// Recompute asks for all totals and ratings to be worked out again from the stored matches.
+func (s *Service) Recompute(ctx context.Context, actor Actor) error {
+	return s.commit(ctx, actor, ToChooseWhatCounts, func(tx *store.Tx) (model.LogEntry, error) {
+		return model.LogEntry{Event: model.EventRecomputeAsked}, tx.RequestRebuild(ctx)
+	})
+}
