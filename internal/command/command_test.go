@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -162,6 +163,28 @@ func TestRankAndVoid(t *testing.T) {
 		boss.types("void 7", "no match 7")
 		boss.types("void -1", "by its number")
 		mustHold(t, l.log(), "boss ranked server 1.", "boss unranked server 1.")
+	})
+}
+
+func TestRankFromADate(t *testing.T) {
+	eachLobby(t, ops.Prepared, func(t *testing.T, l *lobby) {
+		boss := l.boss()
+		l.shell("addserver", "192.0.2.1", "28785")
+		boss.types("rank 1 2026-01-10", "is ranked from 2026-01-10 on")
+		boss.types("unrank 192.0.2.1:28785 2026-03-01", "is unranked from 2026-03-01 on")
+		for _, slip := range []string{"2026-02-30", "2026-1-5", "10.01.2026", "26-01-10", "2026-01-10T12:00", "today", "0001-01-01", "28785"} {
+			boss.types("rank 1 "+slip, "is no date", "such as 2026-12-31")
+		}
+		boss.types("rank 1 2026-03-02", "2026-03-02 has not begun: today is 2026-03-01 in UTC")
+		boss.types("rank 1 1026-01-10", "before the game existed")
+		boss.types("rank 1 from 2026-01-10", "too many", "usage: /servcmd rank SERVER [DATE]")
+
+		ranks, err := l.store.ServerRanks(t.Context(), []int64{1})
+		from, until := time.Date(2026, 1, 10, 0, 0, 0, 0, time.UTC), time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+		if got := ranks[1]; err != nil || len(got) != 1 || !got[0].From.Equal(from) || !got[0].Until.Equal(until) {
+			t.Errorf("the server is ranked in %+v, %v", got, err)
+		}
+		mustHold(t, l.log(), "boss ranked server 1 from 2026-01-10.", "boss unranked server 1 from 2026-03-01.")
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/load"
+	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/internal/testenv/game"
 	"github.com/sauerworld/sauerworld/master/client"
@@ -59,6 +60,17 @@ func TestShellCommandsReachARunningNode(t *testing.T) {
 		fragsAfter(0, "unrank", strconv.Itoa(last.Server.ID))
 		fragsAfter(15, "rank", strconv.Itoa(last.Server.ID))
 		fragsAfter(5, "void", "1")
+
+		// Only a recomputation brings an edit made in SQL into the totals.
+		if _, err := storetest.SQL(t, db).ExecContext(t.Context(), "UPDATE match_players SET frags = 7"); err != nil {
+			t.Fatal(err)
+		}
+		fragsAfter(7, "recompute")
+		var log struct{ Items []struct{ Text string } }
+		node.GetJSON("/api/v1/log?kind=admin", &log)
+		if got := log.Items[0].Text; got != "The operator asked for all totals and ratings to be recomputed." {
+			t.Errorf("the newest entry is %q", got)
+		}
 		loginAfter(false, "resetkey", "pix")
 	})
 }
