@@ -8,6 +8,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/master/mastertest"
 )
 
@@ -23,9 +24,7 @@ func (n *node) duellists(game *mastertest.Server) *peer {
 // stored returns the matches in the database, oldest first.
 func (n *node) stored() []*model.Match {
 	n.t.Helper()
-	matches, err := n.cfg.Store.MatchesAfter(n.t.Context(), 0, 1000)
-	must(n.t, err)
-	return matches
+	return storetest.Matches(n.t, n.cfg.Store)
 }
 
 const duelLine = "stats 3 ot 1 pix 9 4 900 1800 0 2 miu 4 9 400 1600 0"
@@ -53,7 +52,7 @@ func TestRowsAreJudgedOneByOne(t *testing.T) {
 		{"stats 3 ot 77  0 0 0 0 0 2 miu 3 1 300 900 0", []string{"failstats 77 the row has no name", "succstats 2"}, 1},
 		{"stats 3 ot 1 miu 1 1 1 1 0 2 miu 4 1 1 1 0", []string{"failstats 1 authenticated under another name", "succstats 2"}, 1},
 		{"stats 3 ot 8 pix 1 1 1 1 0 2 MIU 5 1 1 1 0", []string{"failstats 8 not authenticated", "succstats 2"}, 1},
-		{"stats 3 ot 1 pix 0 0 0 0 0 2 miu 6 1 1 1 0", []string{"failstats 1 nothing to store:", "succstats 2"}, 1},
+		{"stats 3 ot 1 pix 0 0 0 0 0 2 miu 6 1 1 1 0", []string{"succstats 1", "succstats 2"}, 2},
 		{"stats 3 ot 1 pix 1 -1 1 1 0 2 miu 7 1 1 1 0", []string{"failstats 1 a score is out of range", "succstats 2"}, 1},
 		{"stats 3 ot 1 pix 1 x 1 1 0 2 miu 8 1 1 1 0 3 pix 1", []string{"failstats 1 a row needs", "succstats 2", "failstats 3"}, 1},
 		{"stats 3 ot 1 pix 9 1 1 1 0 3 pix 2 2 2 2 0", []string{"succstats 1", "failstats 3 the account has an earlier row"}, 1},

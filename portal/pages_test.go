@@ -127,8 +127,11 @@ func TestRatiosAtTheirEdges(t *testing.T) {
 
 func TestNegativeScoresAndTies(t *testing.T) {
 	s, w := serveWorld(t)
-	w.Record(w.Duel("a", -1, "d", -3))
-	w.Record(w.Duel("b", -2, "c", -2))
+	reckless := func(player string, frags int) statstest.Line {
+		return statstest.Line{Player: player, Frags: frags, Deaths: 9}
+	}
+	w.Record(w.Game(model.ModeInsta, "ot", reckless("a", -1), reckless("d", -3)))
+	w.Record(w.Game(model.ModeInsta, "ot", reckless("b", -2), reckless("c", -2)))
 	s.page("/matches/1").reads("a beats d −1 : −3")
 	s.page("/matches/2").reads("b and c draw −2 : −2")
 	s.page("/players/b").reads("W-D-L 0-1-0")
@@ -177,10 +180,10 @@ func TestTeamGameWithoutAScoreboardHasNoWinner(t *testing.T) {
 
 func TestLeaverLosesInTheHeadline(t *testing.T) {
 	s, w := serveWorld(t)
-	report := w.Duel("pix", 3, "miu", 9)
+	report := w.Duel("pix", 9, "miu", 3)
 	report.Board.Players = report.Board.Players[:1]
 	w.Record(report)
-	s.page("/matches/1").reads("pix beats miu, who left at 3 : 9")
+	s.page("/matches/1").reads("pix beats miu, who left at 9 : 3")
 }
 
 func TestOldMatchesKeepTheOldClan(t *testing.T) {

@@ -113,6 +113,7 @@ func (r *request) historyQuery() view.MatchQuery {
 		ServerID: r.number("server", math.MaxInt32),
 		Ladder:   oneOf(r, "ladder", model.Ladders(), model.NoLadder),
 		From:     r.day("from"),
+		Counted:  oneOf(r, "counted", view.CountedOptions(), view.OnlyCounted),
 		Paging:   r.paging(),
 	}
 	if last := r.day("to"); !last.IsZero() {
@@ -135,6 +136,10 @@ func (r *request) profileHistory() view.MatchQuery {
 func (r *request) matchQuery() view.MatchQuery {
 	q := r.historyQuery()
 	q.Player, q.SecondPlayer, q.Clan = r.text("player"), r.text("player2"), r.text("clan")
+	// Whoever asks for one server's matches gets those on its page.
+	if q.ServerID != 0 && q.Player+q.SecondPlayer+q.Clan+r.here.Get("counted") == "" {
+		q.Counted = view.CountedOrNot
+	}
 	return q
 }
 

@@ -21,7 +21,7 @@ func (p *Portal) serversJSON(r *request) error {
 func (p *Portal) serverPage(r *request) error {
 	id := r.id("server")
 	server := ask(r, p.league.Server, id)
-	return r.render(templates.Server(r.frame(), server, p.latest(r, view.MatchQuery{ServerID: id})))
+	return r.render(templates.Server(r.frame(), server, p.latest(r, view.MatchQuery{ServerID: id, Counted: view.CountedOrNot})))
 }
 
 func (p *Portal) serverJSON(r *request) error {

@@ -67,7 +67,7 @@ func careerFigures(t model.Totals) templ.Component {
 }
 
 // standingCard is a place on one ladder. name finds its row there.
-func standingCard(name string, card view.LadderCard) templ.Component {
+func standingCard(name string, card view.RatingHistory) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -316,7 +316,7 @@ func standingCard(name string, card view.LadderCard) templ.Component {
 	})
 }
 
-func ratingPanel(f Frame, q ChartQuery, cards []view.LadderCard) templ.Component {
+func ratingPanel(f Frame, q ChartQuery, cards []view.RatingHistory) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

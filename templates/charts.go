@@ -21,11 +21,11 @@ type ChartQuery struct {
 const chartAnchor = "#rating"
 
 // ladder returns the ladder asked for, or the most played of the cards.
-func (q ChartQuery) ladder(cards []view.LadderCard) model.Ladder {
+func (q ChartQuery) ladder(cards []view.RatingHistory) model.Ladder {
 	if q.Ladder != model.NoLadder {
 		return q.Ladder
 	}
-	var most view.LadderCard
+	var most view.RatingHistory
 	for _, card := range cards {
 		if card.Games() > most.Games() {
 			most = card
@@ -35,7 +35,7 @@ func (q ChartQuery) ladder(cards []view.LadderCard) model.Ladder {
 }
 
 // points returns the history on a ladder within the period, without deviations unless banded.
-func (q ChartQuery) points(cards []view.LadderCard, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
+func (q ChartQuery) points(cards []view.RatingHistory, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
 	card, _ := cardOf(cards, ladder)
 	from := q.Period.Start(model.DayOf(now)).Time()
 	points := make([]chart.Point, 0, len(card.Points))
@@ -49,20 +49,20 @@ func (q ChartQuery) points(cards []view.LadderCard, ladder model.Ladder, now tim
 	return points
 }
 
-func cardOf(cards []view.LadderCard, ladder model.Ladder) (view.LadderCard, bool) {
+func cardOf(cards []view.RatingHistory, ladder model.Ladder) (view.RatingHistory, bool) {
 	for _, card := range cards {
 		if card.Ladder == ladder {
 			return card, true
 		}
 	}
-	return view.LadderCard{}, false
+	return view.RatingHistory{}, false
 }
 
 func chartChoice(here link.Address, ladder, current model.Ladder) choice {
 	return choice{capital(ladder.Title()), here.With("chart", ladder.String()).String() + chartAnchor, ladder == current}
 }
 
-func chartMenu(here link.Address, cards []view.LadderCard, current model.Ladder) []choice {
+func chartMenu(here link.Address, cards []view.RatingHistory, current model.Ladder) []choice {
 	var menu []choice
 	for _, card := range cards {
 		menu = append(menu, chartChoice(here, card.Ladder, current))

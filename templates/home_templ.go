@@ -130,7 +130,7 @@ func Home(f Frame, h view.Home) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if h.Recomputing {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"notice\">An admin has changed which matches count. Totals and ratings are being worked out again.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"notice\">Totals and ratings are being worked out again, after a change to the rules or to which matches count.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -26,7 +26,7 @@ func metricLink(here link.Address, m model.Metric) string {
 
 func metricMenu(here link.Address, current model.Metric) []choice {
 	var menu []choice
-	for _, m := range model.Metrics() {
+	for _, m := range model.Metrics {
 		menu = append(menu, choice{metricTitle(m), metricLink(here, m), m == current})
 	}
 	return menu

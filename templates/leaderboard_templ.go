@@ -763,7 +763,7 @@ func totalsBoard(here link.Address, by model.Metric, rows []view.TotalsRow) temp
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, m := range model.Metrics() {
+		for _, m := range model.Metrics {
 			if m == by {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "<th aria-sort=\"descending\">")
 				if templ_7745c5c3_Err != nil {
@@ -912,7 +912,7 @@ func totalsBoard(here link.Address, by model.Metric, rows []view.TotalsRow) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, m := range model.Metrics() {
+			for _, m := range model.Metrics {
 				{
 					templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 					templ_7745c5c3_Buffer := templ.GetBuffer()

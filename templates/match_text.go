@@ -37,10 +37,14 @@ func twoSidedHeadline(m view.Match, a, b view.Side) string {
 	if b.Result == model.Win {
 		a, b = b, a
 	}
-	first, second, score := sideName(m, a), sideName(m, b), format.Score(a.Score, b.Score)
+	first, second, score := sideName(m, a), sideName(m, b), scoreLineOf(a, b)
 	switch {
+	case a.Result == model.Win && a.Outright:
+		return fmt.Sprintf("%s beats %s by taking all bases", first, second)
 	case a.Result == model.Win && !m.Mode.Teams() && b.Lines[0].Presence != model.Playing:
 		return fmt.Sprintf("%s beats %s, who left at %s", first, second, score)
+	case a.Result == model.Win && b.Forfeited():
+		return fmt.Sprintf("%s beats %s by forfeit, at %s", first, second, score)
 	case a.Result == model.Win:
 		return fmt.Sprintf("%s beats %s %s", first, second, score)
 	case a.Result == model.Draw:
@@ -49,7 +53,17 @@ func twoSidedHeadline(m view.Match, a, b view.Side) string {
 	return fmt.Sprintf("%s against %s, %s", first, second, score)
 }
 
+// teamScore writes a team's score as the game does.
+func teamScore(team model.Team) string { return pick(team.Outright(), "Win", format.Count(team.Score)) }
+
+func sideScore(side view.Side) string { return pick(side.Outright, "Win", format.Count(side.Score)) }
+
+func scoreLineOf(left, right view.Side) string { return sideScore(left) + " : " + sideScore(right) }
+
 func scoreInWords(m view.Match, side view.Side) string {
+	if side.Outright {
+		return "all bases"
+	}
 	if m.Mode.Teams() {
 		return "a score of " + format.Count(side.Score)
 	}
@@ -72,7 +86,7 @@ func Setting(m view.Match) string { return m.Mode.String() + " on " + cmp.Or(m.M
 func Summary(m view.Match) string {
 	var players []string
 	for _, line := range m.Lines[:min(len(m.Lines), maxNamed)] {
-		player := lineName(line) + " " + format.Count(line.Frags) + "/" + format.Count(line.Deaths)
+		player := line.MarkedName() + " " + format.Count(line.Frags) + "/" + format.Count(line.Deaths)
 		if f := line.Forecast; f != nil && m.Unrated == model.Rated {
 			player += " (" + format.Rating(f.After) + ", " + format.Signed(gain(f)) + ")"
 		}
@@ -81,8 +95,16 @@ func Summary(m view.Match) string {
 	if rest := len(m.Lines) - maxNamed; rest > 0 {
 		players = append(players, format.Count(rest)+" more")
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s at %s, %s UTC. Frags/deaths: %s. %s",
-		capital(Setting(m)), serverOf(m), format.DateTime(m.EndedAt), format.List(players), m.Unrated.Sentence()))
+	return strings.Join(strings.Fields(fmt.Sprintf("%s at %s, %s UTC. Frags/deaths: %s. %s %s",
+		capital(Setting(m)), serverOf(m), format.DateTime(m.EndedAt), format.List(players), decidedBy(m), m.Unrated.Sentence())), " ")
+}
+
+// decidedBy returns a sentence on the incident that settled a match, or "".
+func decidedBy(m view.Match) string {
+	if at := slices.IndexFunc(m.Incidents, func(i view.Incident) bool { return i.Decisive }); at >= 0 {
+		return "What decided it: " + m.Incidents[at].Text + "."
+	}
+	return ""
 }
 
 func serverOf(m view.Match) string {
@@ -96,26 +118,7 @@ func sideName(m view.Match, side view.Side) string {
 	case m.Mode.Teams():
 		return "Team " + side.Name
 	}
-	return lineName(side.Lines[0])
-}
-
-// lineName marks a name that is not an account's, since anyone can take any nickname.
-func lineName(line view.Line) string {
-	if mark := standIn(line); mark != "" {
-		return line.Name + " (" + mark + ")"
-	}
-	return line.Name
-}
-
-// standIn says what a participant is who has no account, or "" for one who has.
-func standIn(line view.Line) string {
-	switch {
-	case line.Bot:
-		return "bot"
-	case line.AccountID == 0:
-		return "guest"
-	}
-	return ""
+	return side.Lines[0].MarkedName()
 }
 
 // gain is exact, because the ratings on both sides of it are stored rounded.
@@ -129,7 +132,7 @@ type subject struct{ Player, ClanTag string }
 
 func (s subject) is(line view.Line) bool {
 	// A guest may play under any account's name.
-	return line.AccountID != 0 && strings.EqualFold(line.Name, s.Player) || s.ClanTag != "" && line.ClanTag == s.ClanTag
+	return !line.Watcher && (line.AccountID != 0 && strings.EqualFold(line.Name, s.Player) || s.ClanTag != "" && line.ClanTag == s.ClanTag)
 }
 
 // rowView is a match cut down to one line, with its subject on the left.
@@ -168,15 +171,15 @@ func newRowView(m view.Match, who subject) rowView {
 	if who.ClanTag != "" {
 		row.Forecast = left.ClanForecast
 	}
-	if m.Unrated != model.Rated {
+	if pick(who.ClanTag != "", m.ClansUnrated, m.Unrated) != model.Rated {
 		row.Forecast = nil
 	}
 	if len(m.Sides) == 1 {
-		row.Score, row.Right.Text = format.Count(left.Score), "no opponent"
+		row.Score, row.Right.Text = sideScore(left), "no opponent"
 		return row
 	}
 	right := m.Sides[pick(own == 0, 1, 0)]
-	row.Score, row.Right = format.Score(left.Score, right.Score), newRowSide(right, who)
+	row.Score, row.Right = scoreLineOf(left, right), newRowSide(right, who)
 	if !m.Mode.Teams() {
 		row.Right.Others = len(m.Sides) - 2
 	}
@@ -224,9 +227,4 @@ func teamkills(lines []view.Line) (sum int) {
 		sum += line.Teamkills
 	}
 	return sum
-}
-
-// hasDamage reports whether any of the lines was reported: the scoreboard shows no damage.
-func hasDamage(lines []view.Line) bool {
-	return slices.ContainsFunc(lines, func(line view.Line) bool { return line.AccountID != 0 })
 }

@@ -53,7 +53,7 @@ func versusMenu(here link.Address, v view.Versus, current model.Ladder) []choice
 	return menu
 }
 
-func ratingOn(cards []view.LadderCard, ladder model.Ladder) string {
+func ratingOn(cards []view.RatingHistory, ladder model.Ladder) string {
 	card, ok := cardOf(cards, ladder)
 	if !ok {
 		return "no rating yet"

@@ -81,7 +81,7 @@ func Versus(f Frame, v view.Versus, q ChartQuery, h History) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = tally(int(v.Duels.Wins), int(v.Duels.Losses), v.Duels.Wins > v.Duels.Losses, v.Duels.Losses > v.Duels.Wins).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = finalScore(format.Count(v.Duels.Wins), format.Count(v.Duels.Losses), v.Duels.Wins > v.Duels.Losses, v.Duels.Losses > v.Duels.Wins).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -33,6 +33,9 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 	defer func() { err = errors.Join(err, st.Close()) }()
 	s := &services{store: st, accounts: account.NewDirectory(st, con.log), stats: stats.New(st, con.log)}
 	s.league = league.New(st, s.accounts)
+	if err := s.stats.Open(ctx); err != nil {
+		return err
+	}
 	if err := s.accounts.Refresh(ctx); err != nil {
 		return err
 	}

@@ -65,9 +65,9 @@ func BenchmarkRecompute(b *testing.B) {
 	for b.Loop() {
 		err := st.Write(b.Context(), func(tx *store.Tx) error { return tx.RequestRebuild(b.Context()) })
 		for stale := true; stale && err == nil; time.Sleep(100 * time.Millisecond) {
-			var tally store.Tally
-			tally, err = st.Tally(b.Context())
-			stale, slowest = tally.Stale(), max(slowest, timeLeaderboard(b, node))
+			var figures store.Figures
+			figures, err = st.Figures(b.Context())
+			stale, slowest = figures.Outdated(), max(slowest, timeLeaderboard(b, node))
 		}
 		if err != nil {
 			b.Fatal(err)

@@ -3,92 +3,149 @@ package league
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
 	"github.com/sauerworld/sauerworld/internal/store"
-)
-
-// metrics are the columns of a table of totals.
-var metrics = model.Metrics()
-
-// The columns of a ladder's table.
-const (
-	ratingColumn = iota
-	rankedUntilColumn
+	"github.com/sauerworld/sauerworld/internal/summary"
 )
 
 // boards holds, for every board, the number that each player is ordered by. Nothing is kept
-// sorted: there are hundreds of boards and every report changes dozens, while one pass over a
-// column of 100,000 numbers takes a fraction of a millisecond.
+// sorted: there are hundreds of boards and every report changes dozens, while one pass over
+// 100,000 rows takes a fraction of a millisecond.
 type boards struct {
 	// today is the day that the periods end with.
 	today model.Day
-	// totals is by period and mode, with AnyMode first. Its numbers only order the rows, exactly so
-	// up to 16 million; pages show those of the cards.
-	totals  [model.PeriodCount][model.ModeCount + 1]table[float32]
-	ladders [model.ClanLadder + 1]table[float64]
-	// cards holds those of clans, maps and servers.
-	cards map[model.SheetKey]*model.Card
+	// totals is by period and mode, with AnyMode first.
+	totals  [model.PeriodCount][model.ModeCount + 1]table[metricValues]
+	ladders [model.ClanLadder + 1]table[ladderPlace]
+	// clansPlayed has when a member of each clan last played.
+	clansPlayed           table[int64]
+	mapUsage, serverUsage table[*summary.Usage]
 }
 
-func loadBoards(ctx context.Context, q store.Queries, shelf store.Shelf, today model.Day) (*boards, error) {
-	b := &boards{today: today, cards: make(map[model.SheetKey]*model.Card)}
-	return b, q.EachCard(ctx, shelf, b.enter)
+// metricValues has a value for each of [model.Metrics], where NaN keeps a player off that board.
+// They only order the rows, exactly so up to 16 million; pages show the database's numbers.
+type metricValues [len(model.Metrics)]float32
+
+type ladderPlace struct {
+	rating int32
+	// rankedUntil is in Unix seconds.
+	rankedUntil int64
 }
 
-// enter takes in a card, which it does not keep. Within one day and one shelf, no row ever has to go.
-func (b *boards) enter(key model.SheetKey, card *model.Card) {
-	for i := range card.Standings {
-		s := &card.Standings[i]
-		b.ladders[s.Ladder].set(key.ID, float64(rating.Round(s.Rating.Value)), float64(rating.RankedUntil(s)))
-	}
-	if key.Kind != model.PlayerCard {
-		b.cards[key] = card.Clone()
-		return
-	}
-	for period := range model.Period(model.PeriodCount) {
-		var all model.Totals
-		byMode := card.ByMode(period.Start(b.today))
-		for mode := range byMode {
-			if totals := &byMode[mode]; totals.Matches > 0 {
-				b.enterTotals(period, model.Mode(mode), key.ID, totals)
-				all.Add(*totals)
-			}
-		}
-		if all.Matches > 0 {
-			b.enterTotals(period, model.AnyMode, key.ID, &all)
-		}
-	}
-}
-
-func (b *boards) enterTotals(period model.Period, mode model.Mode, id int64, t *model.Totals) {
-	kd, accuracy := math.NaN(), math.NaN()
-	if t.Matches >= minRatioMatches(period) {
-		kd = t.KD()
-		if ratio, known := t.Accuracy(); known {
-			accuracy = ratio
-		}
-	}
-	// In the order of metrics.
-	b.table(period, mode).set(id, float32(t.Frags), float32(t.Flags), float32(t.Wins), float32(t.Matches), float32(kd), float32(accuracy))
-}
-
-func (b *boards) table(period model.Period, mode model.Mode) *table[float32] {
+func (b *boards) table(period model.Period, mode model.Mode) *table[metricValues] {
 	return &b.totals[period][mode-model.AnyMode]
 }
 
-var blankCard model.Card
+var unused summary.Usage
 
-// card returns the card of a clan, map or server, which must not be changed.
-func (b *boards) card(key model.SheetKey) *model.Card {
-	if card := b.cards[key]; card != nil {
-		return card
+// usageOf returns a map's or server's usage, which must not be changed.
+func usageOf(usage *table[*summary.Usage], id int64) *summary.Usage {
+	if u := usage.at(id); u != nil {
+		return u
 	}
-	return &blankCard
+	return &unused
 }
 
 // minRatioMatches is what it takes to be on a board of K/D or accuracy.
 func minRatioMatches(period model.Period) int64 {
 	return [...]int64{model.AllTime: 10, model.Today: 3, model.Week: 5, model.Month: 10}[period]
+}
+
+// subjects is those whose figures some matches have changed.
+type subjects struct {
+	competitors []model.Competitor
+	keys        []summary.Key
+}
+
+func (s *subjects) addPlaces(m *store.ListedMatch) {
+	s.keys = append(s.keys, summary.MapUsage.Of(m.MapID), summary.ServerUsage.Of(m.ServerID))
+}
+
+// read takes in the figures of some subjects, or of all if changed is nil. Within one day and one
+// generation, no row ever has to go. After a [*store.DamagedError], all else has been read.
+func (b *boards) read(ctx context.Context, q store.Queries, g store.Generation, d draft, changed *subjects) error {
+	whose := store.Everyone()
+	if changed != nil {
+		whose = store.Only(changed.competitors...)
+	}
+	err := q.EachStanding(ctx, g, whose, func(c model.Competitor, s *model.Standing) {
+		*b.ladders[s.Ladder].edit(d, c.ID) = ladderPlace{rating.Round(s.Rating.Value), rating.RankedUntil(s)}
+	})
+	if err != nil {
+		return err
+	}
+	if err := b.readTotals(ctx, q, g, d, whose); err != nil {
+		return err
+	}
+
+	take := func(key summary.Key, s summary.Summary) { b.takeSummary(d, key, s) }
+	if changed == nil {
+		return q.EachSummary(ctx, g, summary.ServerUsage, take)
+	}
+	set := summary.Set{}
+	err = q.LoadSummaries(ctx, g, set, slices.Concat(changed.keys, collect(changed.competitors, summary.RecentKey)))
+	for key, s := range set {
+		take(key, s)
+	}
+	return err
+}
+
+func (b *boards) readTotals(ctx context.Context, q store.Queries, g store.Generation, d draft, whose store.Whose) error {
+	var id int64
+	var sum model.Totals
+	return q.EachTotals(ctx, g, whose, func(c model.Competitor, mode model.Mode, t *model.Totals) {
+		if c.Clan {
+			return
+		}
+		if c.ID != id {
+			id, sum = c.ID, model.Totals{}
+		}
+		sum.Add(*t)
+		b.setTotals(d, model.AllTime, mode, id, t)
+		b.setTotals(d, model.AllTime, model.AnyMode, id, &sum)
+	})
+}
+
+func (b *boards) takeSummary(d draft, key summary.Key, s summary.Summary) {
+	switch key.Kind {
+	case summary.PlayerRecent:
+		b.setPeriods(d, key.ID, s.(*summary.Recent))
+	case summary.ClanRecent:
+		*b.clansPlayed.edit(d, key.ID) = s.(*summary.Recent).LastPlayed
+	case summary.MapUsage:
+		*b.mapUsage.edit(d, key.ID) = s.(*summary.Usage)
+	case summary.ServerUsage:
+		*b.serverUsage.edit(d, key.ID) = s.(*summary.Usage)
+	default:
+	}
+}
+
+func (b *boards) setPeriods(d draft, id int64, recent *summary.Recent) {
+	for _, period := range [...]model.Period{model.Month, model.Week, model.Today} {
+		byMode := recent.Between(period.Start(b.today), b.today)
+		sum := byMode.In(model.AnyMode)
+		if sum.Matches == 0 {
+			return
+		}
+		b.setTotals(d, period, model.AnyMode, id, &sum)
+		for mode := range model.Mode(model.ModeCount) {
+			if byMode[mode].Matches > 0 {
+				b.setTotals(d, period, mode, id, &byMode[mode])
+			}
+		}
+	}
+}
+
+func (b *boards) setTotals(d draft, period model.Period, mode model.Mode, id int64, t *model.Totals) {
+	values := b.table(period, mode).edit(d, id)
+	for i, metric := range model.Metrics {
+		value, known := metric.Of(t)
+		if !known || metric.Ratio() && t.Matches < minRatioMatches(period) {
+			value = math.NaN()
+		}
+		values[i] = float32(value)
+	}
 }

@@ -16,23 +16,27 @@ func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[vie
 		if err != nil {
 			return model.Page[view.ClanRow]{}, err
 		}
-		for _, clan := range r.clans.items {
-			switch value, ranked := r.position(model.ClanLadder, clan.ID); {
+		for id := range r.clans.all() {
+			switch value, ranked := r.position(model.ClanLadder, id); {
 			case ranked:
-				ranking.offer(clan.ID, 2*tier+value)
+				ranking.offer(id, 2*tier+value)
 			case !math.IsNaN(value):
-				ranking.offer(clan.ID, tier+value)
+				ranking.offer(id, tier+value)
 			default:
-				ranking.offer(clan.ID, float64(r.boards.card(model.ClanCard.Of(clan.ID)).LastPlayed))
+				ranking.offer(id, float64(r.boards.clansPlayed.at(id)))
 			}
 		}
 		page := ranking.page()
-		clans, err := r.q.ClansByID(ctx, collect(page.Items, placeID))
+		ids := collect(page.Items, placeID)
+		clans, err := r.q.ClansByID(ctx, ids)
+		if err == nil {
+			err = r.loadStandingsAndTotals(ctx, collect(ids, model.ClanOf))
+		}
 		return fill(page, func(p place) view.ClanRow {
-			card := r.boards.card(model.ClanCard.Of(p.id))
-			row := view.ClanRow{Clan: clans[p.id], Totals: card.Sum(model.AnyMode, 0), LastPlayed: model.UnixTime(card.LastPlayed)}
-			if card.Standing(model.ClanLadder) != nil {
-				row.Standing = new(r.rankedStanding(card, model.ClanLadder, p.id))
+			c := model.ClanOf(p.id)
+			row := view.ClanRow{Clan: clans[p.id], Totals: r.totalsOf(c).In(model.AnyMode), LastPlayed: model.UnixTime(r.recent(c).LastPlayed)}
+			if len(r.standings[c]) > 0 {
+				row.Standing = new(r.rankedStanding(model.ClanLadder, p.id))
 			}
 			return row
 		}), err
@@ -50,23 +54,20 @@ func (l *League) Clan(ctx context.Context, tag string) (view.ClanProfile, error)
 		if err != nil {
 			return profile, err
 		}
-		keys := collect(members, func(a model.Account) model.SheetKey { return model.PlayerCard.Of(a.ID) })
-		if err := r.load(ctx, append(keys, model.ClanCard.Of(id), model.ClanCareer.Of(id))...); err != nil {
+		players := collect(members, func(a model.Account) model.Competitor { return model.PlayerOf(a.ID) })
+		if profile.Career, err = r.career(ctx, model.ClanOf(id), players...); err != nil {
 			return profile, err
 		}
 
 		profile.Clan = r.clans.at(id)
 		profile.Clan.MemberCount = len(members)
 		profile.Members = collect(members, func(a model.Account) view.Member {
-			card := r.playerCard(a.ID)
+			c := model.PlayerOf(a.ID)
 			return view.Member{
-				Account: a, Totals: card.Sum(model.AnyMode, 0), LastPlayed: model.UnixTime(card.LastPlayed),
-				Standings: collect(playedLadders(card), func(ladder model.Ladder) view.Standing { return r.standing(card, ladder) }),
+				Account: a, Totals: r.totalsOf(c).In(model.AnyMode), LastPlayed: model.UnixTime(r.recent(c).LastPlayed),
+				Standings: collect(r.standings[c], func(s model.Standing) view.Standing { return r.standing(s.Ladder, a.ID) }),
 			}
 		})
-		profile.Career = r.careerView(id,
-			model.SheetAt[*model.Card](r.sheets, model.ClanCard.Of(id)), model.SheetAt[*model.Career](r.sheets, model.ClanCareer.Of(id)),
-			func(id int64) string { return r.clans.at(id).Tag })
 		return profile, nil
 	})
 }

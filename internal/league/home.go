@@ -2,6 +2,7 @@ package league
 
 import (
 	"context"
+	"net/netip"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/view"
@@ -17,19 +18,11 @@ const (
 // Home returns the front page.
 func (l *League) Home(ctx context.Context) (view.Home, error) {
 	return answer(ctx, l, func(r *reading) (view.Home, error) {
-		home := view.Home{PlayerCount: int64(r.accounts.Len()), MatchCount: r.tally.LastMatch, Recomputing: r.tally.Stale()}
-		busiest := top(homeServers)
-		for id, s := range r.servers {
-			switch {
-			case s.Lobby || !s.Listed():
-			case clients(s) == 0:
-				home.Empty++
-			default:
-				busiest.offer(id, float64(clients(s)))
-			}
+		home := view.Home{
+			PlayerCount: int64(r.accounts.Len()), MatchCount: r.index.counted,
+			Recomputing: r.figures.Outdated() || r.generation != r.figures.Generation,
 		}
-		home.Live, home.Busy = collect(busiest.page().Items, func(p place) model.Server { return *r.servers[p.id] }), busiest.total
-
+		r.addLive(&home)
 		latest, err := r.matches(ctx, view.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: homeMatches}})
 		if err != nil {
 			return home, err
@@ -40,4 +33,30 @@ func (l *League) Home(ctx context.Context) (view.Home, error) {
 		})...)
 		return home, err
 	})
+}
+
+// addLive picks the games to show. Anyone can run servers and invent players on them, so ranked
+// ones come first, and of an address's unranked ones only the busiest is shown.
+func (r *reading) addLive(home *view.Home) {
+	best := top(homeServers)
+	busiestAt := make(map[netip.Addr]*model.Server)
+	for id, server := range r.servers.all() {
+		switch s := *server; {
+		case s.Lobby || !s.Listed():
+		case clients(s) == 0:
+			home.Empty++
+		case s.Ranked:
+			home.Busy++
+			best.offer(id, tier+float64(clients(s)))
+		default:
+			home.Busy++
+			if other := busiestAt[s.Addr.Addr()]; other == nil || clients(s) > clients(other) {
+				busiestAt[s.Addr.Addr()] = s
+			}
+		}
+	}
+	for _, s := range busiestAt {
+		best.offer(s.ID, float64(clients(s)))
+	}
+	home.Live = collect(best.page().Items, func(p place) model.Server { return *r.servers.at(p.id) })
 }

@@ -37,7 +37,10 @@ func (r *reading) ladderBoards(ctx context.Context, queries ...view.LadderQuery)
 			playerIDs = append(playerIDs, collect(pages[i].Items, placeID)...)
 		}
 	}
-	accounts, err := r.loadPlayers(ctx, playerIDs)
+	if err := r.loadStandings(ctx, append(collect(playerIDs, model.PlayerOf), collect(clanIDs, model.ClanOf)...)); err != nil {
+		return nil, err
+	}
+	accounts, err := r.q.AccountsByID(ctx, playerIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +50,12 @@ func (r *reading) ladderBoards(ctx context.Context, queries ...view.LadderQuery)
 	}
 	for i := range boards {
 		board := &boards[i]
-		board.Page = fill(pages[i], func(p place) (row view.LadderRow) {
+		board.Page = fill(pages[i], func(p place) view.LadderRow {
+			row := view.LadderRow{Standing: r.standing(board.Ladder, p.id)}
 			if board.Ladder == model.ClanLadder {
-				row.Clan, row.Standing = clans[p.id], r.standing(r.boards.card(model.ClanCard.Of(p.id)), board.Ladder)
+				row.Clan = clans[p.id]
 			} else {
-				row.Account, row.Standing = accounts[p.id], r.standing(r.playerCard(p.id), board.Ladder)
+				row.Account = accounts[p.id]
 			}
 			if !board.Unranked {
 				row.Rank, row.Ranked = p.rank, board.Total
@@ -92,39 +96,40 @@ func (r *reading) rankLadder(query view.LadderQuery) (_ *ranking, unranked bool,
 }
 
 func (r *reading) offerLadder(ranking *ranking, ladder model.Ladder, unranked bool) {
-	t, now := &r.boards.ladders[ladder], float64(r.now.Unix())
-	ratings := t.column(ratingColumn)
-	for row, until := range t.column(rankedUntilColumn) {
-		if id := int64(t.ids[row]); (until <= now) == unranked && r.onLadder(ladder, id) {
-			ranking.offer(id, ratings[row])
+	now := r.now.Unix()
+	for id, p := range r.boards.ladders[ladder].all() {
+		if (p.rankedUntil <= now) == unranked && r.onLadder(ladder, id) {
+			ranking.offer(id, float64(p.rating))
 		}
 	}
 }
 
-// onLadder keeps banned players off the ladders. A clan's id is no account's.
-func (m *mirror) onLadder(ladder model.Ladder, id int64) bool {
-	return ladder == model.ClanLadder || !m.isHidden(id)
+// onLadder keeps off the ladders those who are banned or gone.
+func (s *snapshot) onLadder(ladder model.Ladder, id int64) bool {
+	if ladder == model.ClanLadder {
+		return s.clans.at(id).ID != 0
+	}
+	return !s.hidden.has(id)
 }
 
 // position returns a rating on a ladder, or NaN for someone who is not on it, and whether it has a rank.
 func (r *reading) position(ladder model.Ladder, id int64) (value float64, ranked bool) {
-	if !r.onLadder(ladder, id) {
+	p, rated := r.boards.ladders[ladder].get(id)
+	if !rated || !r.onLadder(ladder, id) {
 		return math.NaN(), false
 	}
-	t := &r.boards.ladders[ladder]
-	return t.value(id, ratingColumn), t.value(id, rankedUntilColumn) > float64(r.now.Unix())
+	return float64(p.rating), p.rankedUntil > r.now.Unix()
 }
 
 // rankedStanding is [reading.standing] with the rank.
-func (r *reading) rankedStanding(card *model.Card, ladder model.Ladder, id int64) view.Standing {
-	shown := r.standing(card, ladder)
+func (r *reading) rankedStanding(ladder model.Ladder, id int64) view.Standing {
+	shown := r.standing(ladder, id)
 	value, ranked := r.position(ladder, id)
-	t, now := &r.boards.ladders[ladder], float64(r.now.Unix())
-	ratings, above := t.column(ratingColumn), 0
-	for row, until := range t.column(rankedUntilColumn) {
-		if until > now && r.onLadder(ladder, int64(t.ids[row])) {
+	now, above := r.now.Unix(), 0
+	for other, p := range r.boards.ladders[ladder].all() {
+		if p.rankedUntil > now && r.onLadder(ladder, other) {
 			shown.Ranked++
-			if ratings[row] > value {
+			if float64(p.rating) > value {
 				above++
 			}
 		}
@@ -135,36 +140,18 @@ func (r *reading) rankedStanding(card *model.Card, ladder model.Ladder, id int64
 	return shown
 }
 
-// standing returns a card's standing on a ladder as of now, without the rank.
-func (r *reading) standing(card *model.Card, ladder model.Ladder) view.Standing {
-	current := rating.Current(card, ladder, r.now.Unix())
-	shown := view.Standing{Ladder: ladder, Rating: int(rating.Round(current.Value)), Deviation: int(rating.Round(current.Deviation))}
-	s := card.Standing(ladder)
-	if s == nil {
-		s = &model.Standing{Rating: current, LastPlayed: r.now.Unix()}
-	} else {
-		shown.LastPlayed = model.UnixTime(s.LastPlayed)
+// standing shows a standing that has been loaded, as of now and without the rank.
+func (r *reading) standing(ladder model.Ladder, id int64) view.Standing {
+	c, now := ladder.Competitor(id), r.now.Unix()
+	current, trend := rating.Current(r.standings[c], ladder, now), r.recent(c).Trend(ladder)
+	shown := view.Standing{
+		Ladder: ladder, Rating: int(rating.Round(current.Value)), Deviation: int(rating.Round(current.Deviation)), Form: trend.Form,
 	}
-	shown.Missing, shown.Record, shown.Form = rating.Missing(s, r.now.Unix()), s.Record, s.Form
-	for _, opening := range s.Openings {
-		if opening.Day >= model.Month.Start(r.boards.today) {
-			shown.Change = shown.Rating - int(opening.Rating)
-			break
-		}
+	if s := r.standings[c].On(ladder); s != nil {
+		shown.Missing, shown.Record, shown.LastPlayed = rating.Missing(s, now), s.Record, model.UnixTime(s.LastPlayed)
+	}
+	if before, played := trend.RatingSince(model.Month.Start(r.boards.today), r.boards.today); played {
+		shown.Change = shown.Rating - int(before)
 	}
 	return shown
-}
-
-// playedLadders returns the ladders on which any of the cards has a standing, in the order of pages.
-func playedLadders(cards ...*model.Card) []model.Ladder {
-	var ladders []model.Ladder
-	for _, ladder := range model.Ladders() {
-		for _, card := range cards {
-			if card.Standing(ladder) != nil {
-				ladders = append(ladders, ladder)
-				break
-			}
-		}
-	}
-	return ladders
 }

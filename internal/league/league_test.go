@@ -88,7 +88,7 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 
 func TestRankIsEarnedAndLost(t *testing.T) {
 	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
-		standing := func() view.LadderCard { return must(l.Player(t.Context(), "A")).Ladders[0] }
+		standing := func() view.RatingHistory { return must(l.Player(t.Context(), "A")).Ladders[0] }
 		names := []string{"a", "b", "c", "d"}
 		for round := range 5 {
 			for i, winner := range names {
@@ -181,7 +181,7 @@ func TestOnlookerFromAThirdClan(t *testing.T) {
 	})
 }
 
-func TestVenues(t *testing.T) {
+func TestMapsAndServers(t *testing.T) {
 	eachLeague(t, func(t *testing.T, w *statstest.World, l *league.League) {
 		for i := range 5 {
 			w.Record(w.Duel("a", 10+i%3, "b", 11))
@@ -193,7 +193,9 @@ func TestVenues(t *testing.T) {
 
 		ot := must(l.Map(t.Context(), "ot"))
 		expect(t, "map", [...]int64{ot.Matches, ot.Players, int64(len(ot.Leaders)), ot.Leaders[0].Totals.Wins}, [...]int64{6, 3, 2, 3})
-		expect(t, "record", ot.Feats[0], view.HighScore{Name: "a", Feat: model.Feat{Mode: model.ModeInsta, Value: 12, AccountID: 1, MatchID: 3}})
+		expect(t, "record", ot.HighScores[0], view.HighScore{Name: "a", Mode: model.ModeInsta, Value: 12, MatchID: 3})
+		w.Write(func(tx *store.Tx) error { return tx.SetBanned(t.Context(), w.Player("a"), true, time.Now()) })
+		expect(t, "record after a ban", must(l.Map(t.Context(), "ot")).HighScores[0], view.HighScore{Name: "b", Mode: model.ModeInsta, Value: 11, MatchID: 1})
 		maps := must(l.Maps(t.Context(), view.MapQuery{Mode: model.AnyMode})).Items
 		expect(t, "maps with counted matches", len(maps), 1)
 		expect(t, "main mode", maps[0].MainMode, model.ModeInsta)

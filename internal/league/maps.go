@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/stats"
+	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -18,8 +18,8 @@ func (l *League) Maps(ctx context.Context, query view.MapQuery) (model.Page[view
 			return model.Page[view.MapRow]{}, err
 		}
 		var rows []view.MapRow
-		for id := int64(1); id <= r.maps.last(); id++ {
-			if row := r.mapRow(id, query); row.Matches > 0 {
+		for id, usage := range r.boards.mapUsage.all() {
+			if row := r.mapRow(id, *usage, query); row.Matches > 0 && row.Name != "" {
 				rows = append(rows, row)
 			}
 		}
@@ -41,10 +41,9 @@ func (l *League) Maps(ctx context.Context, query view.MapQuery) (model.Page[view
 	})
 }
 
-func (r *reading) mapRow(id int64, query view.MapQuery) view.MapRow {
-	card := r.boards.card(model.MapCard.Of(id))
-	row := view.MapRow{Name: r.maps.at(id), Players: card.Players, LastPlayed: model.UnixTime(card.LastPlayed)}
-	byMode := card.ByMode(query.Period.Start(r.boards.today))
+func (r *reading) mapRow(id int64, usage *summary.Usage, query view.MapQuery) view.MapRow {
+	row := view.MapRow{Name: r.maps.at(id), Players: usage.Players, LastPlayed: model.UnixTime(usage.LastPlayed)}
+	byMode := usage.Between(query.Period.Start(r.boards.today), r.boards.today)
 	var best int64
 	for mode := range model.Mode(model.ModeCount) {
 		if n := byMode[mode].Matches; query.Mode == model.AnyMode || query.Mode == mode {
@@ -63,17 +62,26 @@ func (l *League) Map(ctx context.Context, name string) (view.MapProfile, error) 
 		if err != nil {
 			return view.MapProfile{}, err
 		}
-		v, accounts, err := r.venue(ctx, model.MapVenue.Of(id))
+		wins := func(t summary.Subtotal) int64 { return t.Wins }
+		activity, shown, err := r.activity(ctx, summary.MapActivity.Of(id), usageOf(&r.boards.mapUsage, id), wins)
 		if err != nil {
 			return view.MapProfile{}, err
 		}
-		profile := view.MapProfile{
-			Name:     name,
-			Activity: r.venueView(r.boards.card(model.MapCard.Of(id)), v, accounts, func(t model.Tally) int64 { return t.Wins }),
-			Feats:    collect(v.Feats, func(f model.Feat) view.HighScore { return view.HighScore{Feat: f, Name: accounts[f.AccountID].Name} }),
-		}
-		profile.MinMatches = stats.MinMapMatches
-		slices.SortStableFunc(profile.Feats, func(a, b view.HighScore) int { return cmp.Compare(a.Mode, b.Mode) })
-		return profile, nil
+		shown.MinMatches = summary.MinMapMatches
+		return view.MapProfile{Name: name, Activity: shown, HighScores: r.highScores(activity)}, nil
 	})
+}
+
+// highScores shows a map's best score of each kind, by mode. That of someone banned passes to the next best.
+func (r *reading) highScores(activity *summary.Activity) (shown []view.HighScore) {
+	for _, scores := range activity.HighScores {
+		if at := slices.IndexFunc(scores.Best, func(s summary.HighScore) bool { return !r.hidden.has(s.AccountID) }); at >= 0 {
+			best := scores.Best[at]
+			shown = append(shown, view.HighScore{
+				Mode: scores.Mode, Flags: scores.Flags, Value: best.Value, MatchID: best.MatchID, Name: r.nameOf(model.PlayerOf(best.AccountID)),
+			})
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b view.HighScore) int { return cmp.Compare(a.Mode, b.Mode) })
+	return shown
 }

@@ -1,75 +1,111 @@
 package league
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
-	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // upsetChance is the most that a winner may have been given for the win to be an upset.
 const upsetChance = 0.35
 
-// matchView shows a match whose ruling is loaded. names has those of its accounts.
-func (r *reading) matchView(m *model.Match, names map[int64]string) view.Match {
-	ruling := model.SheetAt[*model.Ruling](r.sheets, model.MatchRuling.Of(m.ID))
-	shown := view.Match{Match: *m}
-	var ranked bool
-	if server := r.servers[m.ServerID]; server != nil {
-		shown.ServerName, ranked = server.Name, server.Ranked
+// showMatch gives a match its names and sides. It decides nothing: all results are the verdict's.
+func (r *reading) showMatch(m model.JudgedMatch) view.Match {
+	shown := view.Match{
+		Match: *m.Match, Ladder: m.Verdict.Ladder, ClanMatch: m.Verdict.ClanMatch,
+		Counted: m.Effect.Counted, Unrated: m.Effect.Unrated, Lines: make([]view.Line, len(m.Players)),
 	}
-	shown.Counted, shown.Unrated = stats.Exclusion(m, ranked) == model.Rated, stats.WhyUnrated(m, ranked, ruling)
-
-	shown.Lines = collect(m.Players, func(p model.Participant) view.Line {
-		if p.AccountID == 0 {
-			return view.Line{Participant: p, Name: p.Nick}
-		}
-		return view.Line{Participant: p, Name: names[p.AccountID], ClanTag: r.clans.at(p.ClanID).Tag, Forecast: forecastOf(ruling.Players, p.AccountID)}
+	if server := r.servers.at(m.ServerID); server != nil {
+		shown.ServerName = server.Name
+	}
+	for i := range m.Players {
+		shown.Lines[i] = r.showLine(&m, i)
+	}
+	shown.Incidents = collect(m.Verdict.Incidents, func(i model.Incident) view.Incident {
+		return view.Incident{Incident: i, Text: i.Sentence(func(player int) string { return shown.Lines[player].MarkedName() })}
 	})
-	if !m.Mode.Teams() {
-		for i, line := range shown.Lines {
-			// Someone who only looked in on a duel is no third side.
-			if line.Result != model.NoResult || line.Presence != model.Spectating {
-				shown.Sides = append(shown.Sides, newSide(line.Name, line.Frags, shown.Lines[i:i+1]))
-			}
-		}
+	if m.Mode.Teams() {
+		r.addTeams(&shown, &m)
 		return shown
 	}
-	for _, team := range m.Teams {
-		side := newSide(team.Name, team.Score, slices.DeleteFunc(slices.Clone(shown.Lines), func(l view.Line) bool {
-			return l.Team != team.Name || l.Presence != model.Playing
-		}))
-		side.Result = stats.TeamResult(m, team) // also of a team that everyone has left
-		if m.ClanMatch {
-			side.ClanTag, side.ClanForecast = side.Lines[0].ClanTag, forecastOf(ruling.Clans, side.Lines[0].ClanID)
+	slices.SortStableFunc(shown.Lines, func(a, b view.Line) int { return cmp.Compare(lineOrder(a), lineOrder(b)) })
+	for i, line := range shown.Lines {
+		// Someone who only looked in on a duel is no third side.
+		if !line.Watcher && (line.Result != model.NoResult || line.Presence != model.Spectating) {
+			shown.Sides = append(shown.Sides, newSide(line.Name, line.Frags, line.Result, shown.Lines[i:i+1]))
 		}
-		shown.Sides = append(shown.Sides, side)
 	}
 	return shown
 }
 
-func newSide(name string, score int, lines []view.Line) view.Side {
-	side := view.Side{Name: name, Score: score, Lines: lines}
-	var before, after float64
-	for _, line := range lines {
-		side.Totals.Add(line.Totals(line.Result))
-		side.Result = line.Result
-		if f := line.Forecast; f != nil {
-			before, after = before+float64(f.Before), after+float64(f.After)
-		}
+func (r *reading) showLine(m *model.JudgedMatch, i int) view.Line {
+	p, v := m.Players[i], m.Verdict.Players[i]
+	line := view.Line{Participant: p, Name: p.Nick, Result: v.Result, Watcher: v.Watcher, Forfeit: v.Forfeit}
+	if v.Team != 0 {
+		line.Team = m.Teams[v.Team-1].Name
 	}
-	if n := float64(len(lines)); n > 0 && lines[0].Forecast != nil {
-		side.Forecast = &model.Forecast{WinChance: lines[0].Forecast.WinChance, Before: rating.Round(before / n), After: rating.Round(after / n)}
-		side.Upset = side.Result == model.Win && side.Forecast.WinChance <= upsetChance
+	if p.AccountID == 0 {
+		return line
 	}
-	return side
+	line.Forecast, line.ClanTag = m.Effect.Players.Of(p.AccountID), r.clans.at(p.ClanID).Tag
+	if line.Name = r.nameOf(model.PlayerOf(p.AccountID)); line.Name == "" {
+		line.AccountID, line.Name, line.Nick = 0, view.GonePlayer, ""
+	}
+	return line
 }
 
-func forecastOf(forecasts []model.Forecast, id int64) *model.Forecast {
-	if at := slices.IndexFunc(forecasts, func(f model.Forecast) bool { return f.ID == id }); at >= 0 {
-		return &forecasts[at]
+// resultOrder puts winners first, and those without a result last.
+func resultOrder(r model.Result) int {
+	return [...]int{model.Win: 0, model.Draw: 1, model.Loss: 2, model.NoResult: 3}[r]
+}
+
+func lineOrder(line view.Line) int {
+	if line.Watcher {
+		return resultOrder(model.NoResult) + 1
 	}
-	return nil
+	return resultOrder(line.Result)
+}
+
+func (r *reading) addTeams(shown *view.Match, m *model.JudgedMatch) {
+	for t, team := range m.Teams {
+		var lines []view.Line
+		for i, v := range m.Verdict.Players {
+			if v.Team == t+1 && !v.Watcher {
+				lines = append(lines, shown.Lines[i])
+			}
+		}
+		result := model.NoResult
+		if t < len(m.Verdict.Teams) {
+			result = m.Verdict.Teams[t]
+		}
+		side := newSide(team.Name, team.Score, result, lines)
+		side.Outright = team.Outright()
+		if t < len(m.Verdict.Clans) {
+			side.ClanTag, side.ClanForecast = r.clans.at(m.Verdict.Clans[t]).Tag, m.Effect.Clans.Of(m.Verdict.Clans[t])
+		}
+		shown.Sides = append(shown.Sides, side)
+	}
+	slices.SortStableFunc(shown.Sides, func(a, b view.Side) int { return cmp.Compare(resultOrder(a.Result), resultOrder(b.Result)) })
+	if m.Verdict.ClanMatch {
+		shown.ClansUnrated = m.Effect.ClansUnrated()
+	}
+}
+
+func newSide(name string, score int, result model.Result, lines []view.Line) view.Side {
+	side := view.Side{Name: name, Score: score, Result: result, Lines: lines}
+	var rated, before, after, chance float64
+	for _, line := range lines {
+		side.Totals.Add(line.Totals(line.Result))
+		if f := line.Forecast; f != nil {
+			rated, before, after, chance = rated+1, before+float64(f.Before), after+float64(f.After), f.WinChance
+		}
+	}
+	if rated > 0 {
+		side.Forecast = &model.Forecast{WinChance: chance, Before: rating.Round(before / rated), After: rating.Round(after / rated)}
+		side.Upset = result == model.Win && chance <= upsetChance
+	}
+	return side
 }

@@ -3,13 +3,15 @@ package league
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
-// Matches returns a page of matches, newest first. It pages by id, so new matches shift no page.
+// Matches returns a page of matches, the last to arrive first. It pages by id, so new matches shift no page.
 func (l *League) Matches(ctx context.Context, query view.MatchQuery) (model.Page[view.Match], error) {
 	return answer(ctx, l, func(r *reading) (model.Page[view.Match], error) { return r.matches(ctx, query) })
 }
@@ -17,7 +19,7 @@ func (l *League) Matches(ctx context.Context, query view.MatchQuery) (model.Page
 // Match returns one match.
 func (l *League) Match(ctx context.Context, id int64) (view.Match, error) {
 	return answer(ctx, l, func(r *reading) (view.Match, error) {
-		views, err := r.matchViews(ctx, []int64{id})
+		views, err := r.showMatches(ctx, []int64{id})
 		if err != nil || len(views) == 0 {
 			return view.Match{}, cmp.Or(err, model.Errorf(model.NotFound, "there is no match %d", id))
 		}
@@ -34,17 +36,20 @@ func (r *reading) matches(ctx context.Context, query view.MatchQuery) (page mode
 	if err != nil {
 		return page, err
 	}
-	found := r.history.find(f, before, query.Size()+1)
+	found := r.index.find(&f, before, query.Size()+1)
 	ids := model.PageByID(query.Paging, found, func(id int64) int64 { return id })
 	page.Next = ids.Next
-	page.Items, err = r.matchViews(ctx, ids.Items)
+	page.Items, err = r.showMatches(ctx, ids.Items)
 	slices.Reverse(page.Items)
 	return page, err
 }
 
 // filter turns a query's names into ids, and reads the matches of its players and clan.
 func (r *reading) filter(ctx context.Context, query view.MatchQuery) (f filter, err error) {
-	f = filter{mode: query.Mode, serverID: query.ServerID, ladder: query.Ladder, from: query.From, until: query.Until}
+	f = filter{mode: query.Mode, serverID: query.ServerID, ladder: query.Ladder, counted: query.Counted, from: query.From.Unix(), until: math.MaxInt64}
+	if !query.Until.IsZero() {
+		f.until = query.Until.Unix()
+	}
 	if query.Map != "" {
 		if f.mapID, err = r.mapID(query.Map); err != nil {
 			return f, err
@@ -55,79 +60,41 @@ func (r *reading) filter(ctx context.Context, query view.MatchQuery) (f filter, 
 			return f, err
 		}
 	}
-	for _, party := range []struct {
-		name   string
-		lookUp func(string) (int64, error)
-		career model.SheetKind
-	}{
-		{query.Player, r.playerID, model.PlayerCareer},
-		{query.SecondPlayer, r.playerID, model.PlayerCareer},
-		{query.Clan, r.clanID, model.ClanCareer},
-	} {
-		if party.name == "" {
+	var took []model.Competitor
+	for _, name := range [...]string{query.Player, query.SecondPlayer} {
+		if name == "" {
 			continue
 		}
-		id, err := party.lookUp(party.name)
+		id, err := r.playerID(name)
 		if err != nil {
 			return f, err
 		}
-		appearances, err := r.appearances(ctx, party.career.Of(id))
+		took = append(took, model.PlayerOf(id))
+	}
+	if query.Clan != "" {
+		id, err := r.clanID(query.Clan)
+		switch {
+		case err != nil:
+			return f, err
+		case query.Ladder == model.ClanLadder:
+			f.side = id
+		default:
+			took = append(took, model.ClanOf(id))
+		}
+	}
+	for _, c := range took {
+		career, err := r.appearances(ctx, r.q, c)
 		if err != nil {
 			return f, err
 		}
-		if party.career == model.ClanCareer && query.Ladder == model.ClanLadder {
-			// A clan has a result only where it was one of the sides.
-			appearances = slices.DeleteFunc(appearances, func(a model.Appearance) bool { return a.Result == model.NoResult })
-		}
-		ids := make([]int32, len(appearances))
-		for i, a := range appearances {
-			ids[i] = a.MatchID
-		}
-		f.within = append(f.within, ids)
+		f.careers = append(f.careers, career)
 	}
 	return f, checkMode(query.Mode)
 }
 
-// appearances reads all appearances of a career, oldest first.
-func (r *reading) appearances(ctx context.Context, careerKey model.SheetKey) ([]model.Appearance, error) {
-	if err := r.load(ctx, careerKey); err != nil {
-		return nil, err
-	}
-	career, kind := model.SheetAt[*model.Career](r.sheets, careerKey), model.PlayerVolume
-	if careerKey.Kind == model.ClanCareer {
-		kind = model.ClanVolume
-	}
-	keys := make([]model.SheetKey, career.Volumes)
-	for i := range keys {
-		keys[i] = model.VolumeKey(kind, careerKey.ID, int64(i))
-	}
-	if err := r.load(ctx, keys...); err != nil {
-		return nil, err
-	}
-	parts := collect(keys, func(key model.SheetKey) []model.Appearance {
-		return model.SheetAt[*model.Volume](r.sheets, key).Appearances
-	})
-	return slices.Concat(append(parts, career.Appearances)...), nil
-}
-
-// matchViews reads matches, oldest first.
-func (r *reading) matchViews(ctx context.Context, ids []int64) ([]view.Match, error) {
-	matches, err := r.q.Matches(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.load(ctx, collect(ids, model.MatchRuling.Of)...); err != nil {
-		return nil, err
-	}
-	var accountIDs []int64
-	for _, m := range matches {
-		for i := range m.Players {
-			accountIDs = append(accountIDs, m.Players[i].AccountID)
-		}
-	}
-	names, err := r.q.AccountNames(ctx, accountIDs)
-	if err != nil {
-		return nil, err
-	}
-	return collect(matches, func(m *model.Match) view.Match { return r.matchView(m, names) }), nil
+// showMatches reads matches, by rising id.
+func (r *reading) showMatches(ctx context.Context, ids []int64) ([]view.Match, error) {
+	matches, damaged, err := stats.Load(ctx, r.q, r.generation, ids)
+	r.needsRebuild = r.needsRebuild || damaged
+	return collect(matches, r.showMatch), err
 }

@@ -31,7 +31,7 @@ type site struct {
 func readSite(t *testing.T, l *league.League) (s site) {
 	t.Helper()
 	ctx := t.Context()
-	s.Matches = everyPage(t, l, view.MatchQuery{Mode: model.AnyMode, Paging: model.Paging{Limit: model.MaxLimit}}, func() {})
+	s.Matches = everyPage(t, l, view.MatchQuery{Mode: model.AnyMode, Counted: view.CountedOrNot, Paging: model.Paging{Limit: model.MaxLimit}}, func() {})
 	for i := range statstest.OddPlayers {
 		s.Players = append(s.Players, must(l.Player(ctx, statstest.OddName(i))))
 		s.Versus = append(s.Versus, must(l.Versus(ctx, statstest.OddName(i), statstest.OddName(3))))
@@ -44,7 +44,7 @@ func readSite(t *testing.T, l *league.League) (s site) {
 			s.Ladders = append(s.Ladders, must(l.Ladder(ctx, view.LadderQuery{Ladder: ladder, Unranked: unranked})))
 		}
 	}
-	for _, by := range model.Metrics() {
+	for _, by := range model.Metrics {
 		for _, period := range model.Periods() {
 			s.Boards = append(s.Boards, must(l.Totals(ctx, view.TotalsQuery{By: by, Mode: model.AnyMode, Period: period})))
 		}
@@ -110,7 +110,7 @@ func TestOddGamesAddUp(t *testing.T) {
 			}
 			kinds[m.Unrated] = true
 			for _, line := range m.Lines {
-				if sum := sums[line.Name]; m.Counted && line.AccountID != 0 {
+				if sum := sums[line.Name]; m.Counted && line.AccountID != 0 && !line.Watcher {
 					sum.Add(line.Totals(line.Result))
 					sums[line.Name] = sum
 				}

@@ -2,6 +2,7 @@ package league
 
 import (
 	"cmp"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -43,21 +44,29 @@ func TestPagesEqualASortedList(t *testing.T) {
 	}
 }
 
-func TestTableKeepsOneRowAnID(t *testing.T) {
+func TestCopiesOfATableStayAsTheyWere(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	var got table[float32]
-	want := map[int64]float64{}
-	for i := range 500 {
-		id := int64(3 * i)
-		if i > 20 {
-			id = random.Int64N(100)
+	var latest table[int]
+	want := map[int64]int{}
+	var copies []table[int]
+	var wants []map[int64]int
+	for range 50 {
+		d := newDraft()
+		for range random.IntN(40) {
+			id, value := random.Int64N(4*blockSize), random.Int()
+			*latest.edit(d, id), want[id] = value, value
 		}
-		got.set(id, float32(i))
-		want[id] = float64(i)
+		copies, wants = append(copies, latest), append(wants, maps.Clone(want))
 	}
-	for id, value := range want {
-		if got.value(id, 0) != value || len(got.ids) != len(want) {
-			t.Fatalf("id %d has %v among %d rows, want %v among %d", id, got.value(id, 0), len(got.ids), value, len(want))
+	for i, got := range copies {
+		var ids []int64
+		for id, value := range got.all() {
+			if ids = append(ids, id); *value != wants[i][id] || got.at(id) != *value {
+				t.Fatalf("copy %d has %d at %d, want %d", i, *value, id, wants[i][id])
+			}
+		}
+		if !slices.Equal(ids, slices.Sorted(maps.Keys(wants[i]))) || got.size != len(ids) {
+			t.Fatalf("copy %d has the ids %v and the size %d", i, ids, got.size)
 		}
 	}
 }

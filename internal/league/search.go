@@ -28,7 +28,7 @@ func (l *League) Search(ctx context.Context, text string) (view.SearchResults, e
 		if text = strings.TrimSpace(text); text == "" {
 			return found, nil
 		}
-		if id, err := strconv.ParseInt(strings.TrimPrefix(text, "#"), 10, 64); err == nil && id >= 1 && id <= r.tally.LastMatch {
+		if id, err := strconv.ParseInt(strings.TrimPrefix(text, "#"), 10, 64); err == nil && r.index.head(id).counted {
 			found.MatchID = id
 		}
 		if err := r.searchPlayers(ctx, text, &found); err != nil {
@@ -37,16 +37,16 @@ func (l *League) Search(ctx context.Context, text string) (view.SearchResults, e
 
 		text = strings.ToLower(text)
 		clans, servers, maps := newSearch(text), newSearch(text), newSearch(text)
-		for _, clan := range r.clans.items {
-			clans.try(clan.ID, clan.Tag, clan.Title)
+		for id, clan := range r.clans.all() {
+			clans.try(id, clan.Tag, clan.Title)
 		}
-		for id, server := range r.servers {
-			servers.try(id, server.Name)
+		for id, server := range r.servers.all() {
+			servers.try(id, (*server).Name)
 		}
-		for name, id := range r.maps.ids {
-			maps.try(id, name)
+		for id := range r.boards.mapUsage.all() { // not those that only uncounted matches name
+			maps.try(id, r.maps.at(id))
 		}
-		found.Servers = collect(servers.hits(&found, view.InServers), func(id int64) model.Server { return *r.servers[id] })
+		found.Servers = collect(servers.hits(&found, view.InServers), func(id int64) model.Server { return *r.servers.at(id) })
 		found.Maps = collect(maps.hits(&found, view.InMaps), r.maps.at)
 		clanIDs := clans.hits(&found, view.InClans)
 		clansByID, err := r.q.ClansByID(ctx, clanIDs)

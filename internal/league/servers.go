@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -15,8 +16,8 @@ func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[v
 		if err != nil {
 			return model.Page[view.ServerRow]{}, err
 		}
-		for id, s := range r.servers {
-			switch {
+		for id, server := range r.servers.all() {
+			switch s := *server; {
 			case s.Listed():
 				ranking.offer(id, 2*tier+float64(clients(s)))
 			case s.Online():
@@ -25,7 +26,7 @@ func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[v
 				ranking.offer(id, float64(max(s.SeenAt.Unix(), 0)))
 			}
 		}
-		return fill(ranking.page(), func(p place) view.ServerRow { return r.serverRow(r.servers[p.id]) }), nil
+		return fill(ranking.page(), func(p place) view.ServerRow { return r.serverRow(r.servers.at(p.id)) }), nil
 	})
 }
 
@@ -37,8 +38,8 @@ func clients(s *model.Server) int {
 }
 
 func (r *reading) serverRow(s *model.Server) view.ServerRow {
-	week := r.boards.card(model.ServerCard.Of(s.ID)).Sum(model.AnyMode, model.Week.Start(r.boards.today))
-	return view.ServerRow{Server: *s, MatchesThisWeek: week.Matches}
+	week := usageOf(&r.boards.serverUsage, s.ID).Between(model.Week.Start(r.boards.today), r.boards.today)
+	return view.ServerRow{Server: *s, MatchesThisWeek: week.In(model.AnyMode).Matches}
 }
 
 // Server returns a server's profile.
@@ -48,15 +49,14 @@ func (l *League) Server(ctx context.Context, id int64) (view.ServerProfile, erro
 		if err != nil {
 			return view.ServerProfile{}, err
 		}
-		v, accounts, err := r.venue(ctx, model.ServerVenue.Of(id))
+		activity, shown, err := r.activity(ctx, summary.ServerActivity.Of(id), usageOf(&r.boards.serverUsage, id), subtotalMatches)
 		if err != nil {
 			return view.ServerProfile{}, err
 		}
-		maps := most(v.Maps, leadersShown, func(c model.Count) int64 { return c.Matches })
+		maps := most(activity.Maps, leadersShown, func(c summary.Count) int64 { return c.Matches })
 		return view.ServerProfile{
-			ServerRow: r.serverRow(server),
-			Activity:  r.venueView(r.boards.card(model.ServerCard.Of(id)), v, accounts, tallyMatches),
-			Maps:      collect(maps, func(c model.Count) view.MapCount { return view.MapCount{Map: r.maps.at(c.ID), Matches: c.Matches} }),
+			ServerRow: r.serverRow(server), Activity: shown,
+			Maps: collect(maps, func(c summary.Count) view.MapCount { return view.MapCount{Map: r.maps.at(c.ID), Matches: c.Matches} }),
 		}, nil
 	})
 }

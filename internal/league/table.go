@@ -1,62 +1,96 @@
 package league
 
 import (
-	"math"
+	"cmp"
+	"iter"
 	"slices"
+	"sync/atomic"
 )
 
-// table is columns of numbers with a row for each id. NaN keeps a row off a column's board.
-type table[V float32 | float64] struct {
-	ids     []int32
-	columns [][]V
-	// The first rows came in the order of their ids, as they do when all are loaded, and are found
-	// by bisection. late finds the others.
-	sorted int
-	late   map[int32]int32
+// blockSize is the number of consecutive ids whose rows are copied together.
+const blockSize = 512
+
+// A draft is one round of changes to tables. They copy whatever an earlier draft made before they change it.
+type draft int64
+
+var drafts atomic.Int64
+
+func newDraft() draft { return draft(drafts.Add(1)) }
+
+// table holds values by id. A copy of it shares all memory, and is not affected when the other is
+// changed under a new draft: only the blocks that change are copied.
+type table[V any] struct {
+	owner  draft
+	blocks []block[V]
+	size   int
 }
 
-func (t *table[V]) row(id int32) (int, bool) {
-	if t.sorted > 0 && id <= t.ids[t.sorted-1] {
-		if row, ok := slices.BinarySearch(t.ids[:t.sorted], id); ok {
-			return row, true
+type block[V any] struct {
+	owner draft
+	rows  []row[V]
+}
+
+type row[V any] struct {
+	id    int32
+	value V
+}
+
+func (b *block[V]) find(id int64) (at int, found bool) {
+	if n := len(b.rows); n == 0 || int64(b.rows[n-1].id) < id {
+		return n, false // as for each row of a table that is loaded in order
+	}
+	return slices.BinarySearchFunc(b.rows, id, func(r row[V], id int64) int { return cmp.Compare(int64(r.id), id) })
+}
+
+// get returns an id's value, or the zero value.
+func (t *table[V]) get(id int64) (value V, found bool) {
+	if id < 0 || id/blockSize >= int64(len(t.blocks)) {
+		return value, false
+	}
+	b := &t.blocks[id/blockSize]
+	at, found := b.find(id)
+	if found {
+		value = b.rows[at].value
+	}
+	return value, found
+}
+
+// at is [table.get] for a caller to whom the zero value will do.
+func (t *table[V]) at(id int64) V {
+	value, _ := t.get(id)
+	return value
+}
+
+// edit returns where to put an id's value, which is zero for a new id. It is valid until the next edit.
+func (t *table[V]) edit(d draft, id int64) *V {
+	if t.owner != d {
+		t.owner, t.blocks = d, slices.Clone(t.blocks)
+	}
+	if missing := int(id/blockSize) + 1 - len(t.blocks); missing > 0 {
+		t.blocks = append(t.blocks, make([]block[V], missing)...)
+	}
+	b := &t.blocks[id/blockSize]
+	if b.owner != d {
+		b.owner, b.rows = d, slices.Clone(b.rows)
+	}
+	at, found := b.find(id)
+	if !found {
+		b.rows = slices.Insert(b.rows, at, row[V]{id: int32(id)})
+		t.size++
+	}
+	return &b.rows[at].value
+}
+
+// all yields each id and its value, which must not be changed, by rising id.
+func (t *table[V]) all() iter.Seq2[int64, *V] {
+	return func(yield func(int64, *V) bool) {
+		for i := range t.blocks {
+			rows := t.blocks[i].rows
+			for j := range rows {
+				if !yield(int64(rows[j].id), &rows[j].value) {
+					return
+				}
+			}
 		}
 	}
-	row, ok := t.late[id]
-	return int(row), ok
-}
-
-func (t *table[V]) set(id int64, values ...V) {
-	if row, ok := t.row(int32(id)); ok {
-		for i, value := range values {
-			t.columns[i][row] = value
-		}
-		return
-	}
-	if t.columns == nil {
-		t.columns, t.late = make([][]V, len(values)), make(map[int32]int32)
-	}
-	if n := len(t.ids); n == t.sorted && (n == 0 || t.ids[n-1] < int32(id)) {
-		t.sorted++
-	} else {
-		t.late[int32(id)] = int32(n)
-	}
-	t.ids = append(t.ids, int32(id))
-	for i, value := range values {
-		t.columns[i] = append(t.columns[i], value)
-	}
-}
-
-func (t *table[V]) column(i int) []V {
-	if t.columns == nil {
-		return nil
-	}
-	return t.columns[i]
-}
-
-// value returns NaN for an id without a row.
-func (t *table[V]) value(id int64, column int) float64 {
-	if row, ok := t.row(int32(id)); ok {
-		return float64(t.columns[column][row])
-	}
-	return math.NaN()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -17,7 +18,12 @@ func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.Total
 			return view.TotalsBoard{}, err
 		}
 		page := ranking.page()
-		accounts, err := r.loadPlayers(ctx, collect(page.Items, placeID))
+		ids := collect(page.Items, placeID)
+		accounts, err := r.q.AccountsByID(ctx, ids)
+		if err != nil {
+			return view.TotalsBoard{}, err
+		}
+		totalsOf, err := r.periodTotals(ctx, collect(ids, model.PlayerOf), query.Period)
 		if err != nil {
 			return view.TotalsBoard{}, err
 		}
@@ -26,17 +32,26 @@ func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.Total
 			board.MinMatches = int(minRatioMatches(query.Period))
 		}
 		board.Page = fill(page, func(p place) view.TotalsRow {
-			totals := r.playerCard(p.id).Sum(query.Mode, query.Period.Start(r.boards.today))
-			return view.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totals}
+			return view.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totalsOf(model.PlayerOf(p.id)).In(query.Mode)}
 		})
 		return board, nil
 	})
 }
 
+// periodTotals reads some players' totals in a period, and returns a function that gives them.
+func (r *reading) periodTotals(ctx context.Context, players []model.Competitor, period model.Period) (func(model.Competitor) *model.TotalsByMode, error) {
+	if period == model.AllTime {
+		return r.totalsOf, r.loadTotals(ctx, players)
+	}
+	return func(c model.Competitor) *model.TotalsByMode {
+		return new(r.recent(c).Between(period.Start(r.boards.today), r.boards.today))
+	}, r.loadSummaries(ctx, collect(players, summary.RecentKey)...)
+}
+
 func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
-	column := slices.Index(metrics, query.By)
+	column := slices.Index(model.Metrics[:], query.By)
 	if column < 0 {
-		return nil, model.Errorf(model.Invalid, "by must name a ladder or one of %v", metrics)
+		return nil, model.Errorf(model.Invalid, "by must name a ladder or one of %v", model.Metrics)
 	}
 	if err := checkMode(query.Mode); err != nil {
 		return nil, err
@@ -51,15 +66,15 @@ func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
 		if err != nil {
 			return nil, err
 		}
-		value := t.value(id, column)
-		if math.IsNaN(value) || r.isHidden(id) {
+		values, played := t.get(id)
+		if !played || math.IsNaN(float64(values[column])) || r.hidden.has(id) {
 			return nil, model.Errorf(model.NotFound, "%s is not on this board", query.Find)
 		}
-		ranking.startAt(id, value)
+		ranking.startAt(id, float64(values[column]))
 	}
-	for row, value := range t.column(column) {
-		if id := int64(t.ids[row]); !math.IsNaN(float64(value)) && !r.isHidden(id) {
-			ranking.offer(id, float64(value))
+	for id, values := range t.all() {
+		if value := float64(values[column]); !math.IsNaN(value) && !r.hidden.has(id) {
+			ranking.offer(id, value)
 		}
 	}
 	return ranking, nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -31,25 +32,28 @@ func (l *League) Versus(ctx context.Context, nameA, nameB string) (view.Versus, 
 
 func (r *reading) addDuels(ctx context.Context, v *view.Versus) error {
 	a, b := v.A.Account.ID, v.B.Account.ID
-	if err := r.load(ctx, model.PairKey(a, b)); err != nil {
+	if err := r.loadSummaries(ctx, summary.PairKey(a, b)); err != nil {
 		return err
 	}
-	duels := model.SheetAt[*model.Duels](r.sheets, model.PairKey(a, b))
+	duels := summary.At[*summary.Duels](r.summaries, summary.PairKey(a, b))
 	if a > b {
 		turn(duels)
 	}
 	v.DuelsA, v.DuelsB, v.Form = duels.Low, duels.High, duels.Form
 	v.Duels = model.Record{Wins: duels.Low.Wins, Draws: duels.Low.Draws, Losses: duels.Low.Losses}
-	v.Maps = collect(most(duels.Maps, mapsShown, model.Rival.Games), func(m model.Rival) view.MapRecord {
+	v.Maps = collect(most(duels.Maps, mapsShown, summary.Results.Games), func(m summary.Results) view.MapRecord {
 		return view.MapRecord{Map: r.maps.at(m.ID), Record: m.Record}
 	})
 
-	cardA, cardB, now := r.playerCard(a), r.playerCard(b), r.now.Unix()
-	for _, ladder := range playedLadders(cardA, cardB) {
-		row := view.VersusLadder{
-			Ladder: ladder, WinChance: rating.WinChance(rating.Current(cardA, ladder, now), rating.Current(cardB, ladder, now)),
+	ofA, ofB, now := r.standings[model.PlayerOf(a)], r.standings[model.PlayerOf(b)], r.now.Unix()
+	for _, ladder := range model.Ladders() {
+		if ofA.On(ladder) == nil && ofB.On(ladder) == nil {
+			continue
 		}
-		if at := slices.IndexFunc(duels.Ladders, func(l model.Rival) bool { return l.ID == int64(ladder) }); at >= 0 {
+		row := view.VersusLadder{
+			Ladder: ladder, WinChance: rating.WinChance(rating.Current(ofA, ladder, now), rating.Current(ofB, ladder, now)),
+		}
+		if at := slices.IndexFunc(duels.Ladders, func(l summary.Results) bool { return l.ID == int64(ladder) }); at >= 0 {
 			row.Record = duels.Ladders[at].Record
 		}
 		v.Ladders = append(v.Ladders, row)
@@ -58,9 +62,9 @@ func (r *reading) addDuels(ctx context.Context, v *view.Versus) error {
 }
 
 // turn shows duels from the other player's side.
-func turn(d *model.Duels) {
+func turn(d *summary.Duels) {
 	d.Low, d.High = d.High, d.Low
-	for _, records := range [][]model.Rival{d.Ladders, d.Maps} {
+	for _, records := range [][]summary.Results{d.Ladders, d.Maps} {
 		for i := range records {
 			records[i].Wins, records[i].Losses = records[i].Losses, records[i].Wins
 		}
@@ -71,11 +75,11 @@ func turn(d *model.Duels) {
 }
 
 func (r *reading) addTeamGames(ctx context.Context, v *view.Versus) error {
-	as, err := r.appearances(ctx, model.PlayerCareer.Of(v.A.Account.ID))
+	as, err := r.appearances(ctx, r.q, model.PlayerOf(v.A.Account.ID))
 	if err != nil {
 		return err
 	}
-	bs, err := r.appearances(ctx, model.PlayerCareer.Of(v.B.Account.ID))
+	bs, err := r.appearances(ctx, r.q, model.PlayerOf(v.B.Account.ID))
 	if err != nil {
 		return err
 	}
@@ -83,23 +87,16 @@ func (r *reading) addTeamGames(ctx context.Context, v *view.Versus) error {
 		for len(bs) > 0 && bs[0].MatchID < a.MatchID {
 			bs = bs[1:]
 		}
-		switch {
-		case len(bs) == 0 || bs[0].MatchID != a.MatchID || a.Team == 0 || bs[0].Team == 0 || !r.counted(int64(a.MatchID)):
-		case a.Team == bs[0].Team:
-			v.With.Add(a.Result)
+		if len(bs) == 0 || bs[0].MatchID != a.MatchID || !r.index.head(int64(a.MatchID)).counted {
+			continue
+		}
+		switch own, other := r.index.outcome(a), r.index.outcome(bs[0]); {
+		case own.team() == 0 || other.team() == 0:
+		case own.team() == other.team():
+			v.With.Add(own.result())
 		default:
-			v.Against.Add(a.Result)
+			v.Against.Add(own.result())
 		}
 	}
 	return nil
-}
-
-// counted reports whether a match is known, and part of the totals.
-func (r *reading) counted(matchID int64) bool {
-	if matchID > r.history.last() {
-		return false
-	}
-	head := &r.history.heads[matchID-1]
-	server := r.servers[int64(head.serverID)]
-	return head.countsIfRanked && server != nil && server.Ranked
 }

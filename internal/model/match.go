@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"time"
 
 	"github.com/sauerworld/sauerworld/master/record"
@@ -9,14 +8,15 @@ import (
 
 // Match is the stored facts of one finished game. Only Void ever changes.
 type Match struct {
-	// ID rises with EndedAt, without gaps.
-	ID       int64
-	EndedAt  time.Time
-	ServerID int64
-	Mode     Mode
-	MapID    int64
-	Map      string
-	Evidence Evidence
+	// ID rises in the order of arrival.
+	ID int64
+	// EndedAt is when the match was played, and ReceivedAt when it arrived, which can be days later.
+	EndedAt, ReceivedAt time.Time
+	ServerID            int64
+	Mode                Mode
+	MapID               int64
+	Map                 string
+	Evidence            Evidence
 	// Vouched is set if the report is known to come from the server itself.
 	Vouched bool
 	Void    bool
@@ -29,23 +29,8 @@ type Match struct {
 	Polls []Poll
 	// Record is the server's own account of the match, if Evidence is Recorded.
 	Record *record.Record
-	// Ladder is the players' ladder that the match fits, or NoLadder. Fitting is not being rated.
-	Ladder Ladder
-	// ClanMatch is set if the match also fits the clan ladder.
-	ClanMatch bool
 	// Digest recognises a report that is sent again.
 	Digest int64
-}
-
-// ClanIDs returns the clans that had a member in the match, each once.
-func (m *Match) ClanIDs() []int64 {
-	var ids []int64
-	for i := range m.Players {
-		if id := m.Players[i].ClanID; id != 0 && !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
 }
 
 // Evidence says what a match is made from.
@@ -79,7 +64,6 @@ type Participant struct {
 	// Accuracy is a truncated percentage; it is all that is known of a guest's aim.
 	Accuracy int
 	Presence Presence
-	Result   Result
 }
 
 // Presence says where a participant was when the game ended.

@@ -10,35 +10,30 @@ type Totals struct {
 	Flags               int64
 }
 
-// Add adds other to t.
-func (t *Totals) Add(other Totals) {
-	t.Matches += other.Matches
-	t.Wins += other.Wins
-	t.Draws += other.Draws
-	t.Losses += other.Losses
-	t.Frags += other.Frags
-	t.Deaths += other.Deaths
-	t.Damage += other.Damage
-	t.ShotDamage += other.ShotDamage
-	t.Flags += other.Flags
+// CounterColumns names the database's column for each of [Totals.Counters].
+var CounterColumns = [...]string{"matches", "wins", "draws", "losses", "frags", "deaths", "damage", "shot_damage", "flags"}
+
+// Counters lists the fields of t. Their order is stored, so a new one goes last.
+func (t *Totals) Counters() [len(CounterColumns)]*int64 {
+	return [...]*int64{&t.Matches, &t.Wins, &t.Draws, &t.Losses, &t.Frags, &t.Deaths, &t.Damage, &t.ShotDamage, &t.Flags}
 }
 
-// Totals returns the totals of one match with this score and result.
-func (s Score) Totals(result Result) Totals {
-	t := Totals{
-		Matches: 1, Frags: int64(s.Frags), Deaths: int64(s.Deaths),
-		Damage: int64(s.Damage), ShotDamage: int64(s.ShotDamage), Flags: int64(s.Flags),
+// Totals returns what one match with this result adds to the participant's totals.
+func (p Participant) Totals(result Result) Totals {
+	var r Record
+	r.Add(result)
+	return Totals{
+		Matches: 1, Wins: r.Wins, Draws: r.Draws, Losses: r.Losses, Frags: int64(p.Frags), Deaths: int64(p.Deaths),
+		Damage: int64(p.Damage), ShotDamage: int64(p.ShotDamage), Flags: int64(p.Flags),
 	}
-	switch result {
-	case Win:
-		t.Wins = 1
-	case Draw:
-		t.Draws = 1
-	case Loss:
-		t.Losses = 1
-	case NoResult:
+}
+
+// Add adds other to t.
+func (t *Totals) Add(other Totals) {
+	sums := t.Counters()
+	for i, n := range other.Counters() {
+		*sums[i] += *n
 	}
-	return t
 }
 
 // KD returns frags per death. No deaths count as one.
@@ -57,6 +52,22 @@ func share(part, whole int64) (ratio float64, known bool) {
 	return float64(part) / float64(whole), true
 }
 
+// TotalsByMode has an entry for each mode.
+type TotalsByMode [ModeCount]Totals
+
+// In returns the totals in one mode, or their sum for AnyMode.
+func (t *TotalsByMode) In(mode Mode) (sum Totals) {
+	if mode != AnyMode {
+		return t[mode]
+	}
+	for i := range t {
+		if t[i].Matches != 0 {
+			sum.Add(t[i])
+		}
+	}
+	return sum
+}
+
 // Record is a count of results.
 type Record struct {
 	Wins, Draws, Losses int64
@@ -64,10 +75,15 @@ type Record struct {
 
 // Add counts one more result.
 func (r *Record) Add(result Result) {
-	t := Score{}.Totals(result)
-	r.Wins += t.Wins
-	r.Draws += t.Draws
-	r.Losses += t.Losses
+	switch result {
+	case Win:
+		r.Wins++
+	case Draw:
+		r.Draws++
+	case Loss:
+		r.Losses++
+	case NoResult:
+	}
 }
 
 // Games returns the number of results.
@@ -86,8 +102,27 @@ const (
 	ByAccuracy Metric = "accuracy"
 )
 
-// Metrics returns the metrics in the order that pages offer them.
-func Metrics() []Metric { return []Metric{ByFrags, ByFlags, ByWins, ByMatches, ByKD, ByAccuracy} }
+// Metrics lists the metrics in the order that pages offer them.
+var Metrics = [...]Metric{ByFrags, ByFlags, ByWins, ByMatches, ByKD, ByAccuracy}
+
+// Of returns the metric's value for some totals.
+func (m Metric) Of(t *Totals) (value float64, known bool) {
+	switch m {
+	case ByFrags:
+		return float64(t.Frags), true
+	case ByFlags:
+		return float64(t.Flags), true
+	case ByWins:
+		return float64(t.Wins), true
+	case ByMatches:
+		return float64(t.Matches), true
+	case ByKD:
+		return t.KD(), true
+	case ByAccuracy:
+		return t.Accuracy()
+	}
+	return 0, false
+}
 
 // Ratio reports whether the metric needs a minimum of matches to mean something.
 func (m Metric) Ratio() bool { return m == ByKD || m == ByAccuracy }

@@ -20,6 +20,7 @@ const (
 	UnratedOpen
 	UnratedSides
 	UnratedDailyCap
+	UnratedPending
 	UnratedSpeed
 	UnratedNoFrags
 	UnratedWarmUp
@@ -44,6 +45,7 @@ var unrated = [...]struct{ code, sentence string }{
 	UnratedOpen:         {"open_server", "A duel is rated only on a locked, private or passworded server."},
 	UnratedSides:        {"uneven_teams", "A team game is rated only between two teams of at least two, at most one player apart at the start."},
 	UnratedDailyCap:     {"daily_cap", "These opponents had already played all of their rated games for the day."},
+	UnratedPending:      {"pending", "The match is stored, and its ratings are still being worked out."},
 	UnratedSpeed:        {"game_speed", "The game was not played at the normal speed."},
 	UnratedNoFrags:      {"no_frags", "Nobody fragged an opponent."},
 	UnratedWarmUp:       {"warm_up", "This was a warm-up: the same sides started again before half time."},

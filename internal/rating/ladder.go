@@ -28,22 +28,22 @@ const (
 // DailyCap is the number of games of one pairing that are rated in a UTC day.
 const DailyCap = 5
 
-// Current returns the rating that a card brings to a game on a ladder at now, in Unix seconds.
-func Current(card *model.Card, ladder model.Ladder, now int64) model.Rating {
-	if s := card.Standing(ladder); s != nil {
+// Current returns the rating that a competitor brings to a game on a ladder at now, in Unix seconds.
+func Current(standings model.Standings, ladder model.Ladder, now int64) model.Rating {
+	if s := standings.On(ladder); s != nil {
 		r := s.Rating
 		idleDays := max(now-s.LastPlayed, 0) / model.SecondsPerDay
 		r.Deviation = min(math.Sqrt(r.Deviation*r.Deviation+IdleVariance*float64(idleDays)), StartDeviation)
 		return r
 	}
-	if len(card.Standings) == 0 {
+	if len(standings) == 0 {
 		return model.Rating{Value: StartValue, Deviation: StartDeviation, Volatility: StartVolatility}
 	}
 	var sum float64
-	for i := range card.Standings {
-		sum += card.Standings[i].Rating.Value
+	for i := range standings {
+		sum += standings[i].Rating.Value
 	}
-	return model.Rating{Value: sum / float64(len(card.Standings)), Deviation: SeededDeviation, Volatility: StartVolatility}
+	return model.Rating{Value: sum / float64(len(standings)), Deviation: SeededDeviation, Volatility: StartVolatility}
 }
 
 // Team returns the rating of players who play as one side.

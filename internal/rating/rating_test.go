@@ -51,16 +51,16 @@ func TestTeammatesOfEqualDeviationGainAlike(t *testing.T) {
 }
 
 func TestCurrent(t *testing.T) {
-	card := &model.Card{Standings: []model.Standing{
+	standings := model.Standings{
 		{Ladder: model.InstaDuel, Rating: rated(1800, 30), LastPlayed: day},
 		{Ladder: model.TeamLadder, Rating: rated(1600, 90), LastPlayed: day},
-	}}
+	}
 	for name, c := range map[string]struct{ got, want model.Rating }{
-		"newcomer":     {rating.Current(&model.Card{}, model.FFADuel, day), rated(1500, 350)},
-		"other ladder": {rating.Current(card, model.FFADuel, day), rated(1700, 250)},
-		"same day":     {rating.Current(card, model.InstaDuel, 2*day-1), rated(1800, 30)},
-		"64 idle days": {rating.Current(card, model.InstaDuel, 65*day), rated(1800, 50)},
-		"decades":      {rating.Current(card, model.InstaDuel, 9000*day), rated(1800, 350)},
+		"newcomer":     {rating.Current(nil, model.FFADuel, day), rated(1500, 350)},
+		"other ladder": {rating.Current(standings, model.FFADuel, day), rated(1700, 250)},
+		"same day":     {rating.Current(standings, model.InstaDuel, 2*day-1), rated(1800, 30)},
+		"64 idle days": {rating.Current(standings, model.InstaDuel, 65*day), rated(1800, 50)},
+		"decades":      {rating.Current(standings, model.InstaDuel, 9000*day), rated(1800, 350)},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, c.got, c.want)

@@ -26,21 +26,16 @@ func TestWinChancesPredictRealDuels(t *testing.T) {
 	w.Backfill(games...)
 
 	var scored, picked, loss float64
-	for i, m := range history(t, w) {
-		winner := m.Players[0]
-		if duels[i].Event < firstScoredEvent || winner.Result != model.Win {
+	for i, m := range w.Figures().Matches {
+		if duels[i].Event < firstScoredEvent || m.Verdict.Players[0].Result != model.Win || m.Verdict.Ladder == model.NoLadder {
 			continue
 		}
-		for _, forecast := range sheet[*model.Ruling](w, model.MatchRuling.Of(m.ID)).Players {
-			if forecast.ID != winner.AccountID {
-				continue
-			}
-			scored, loss = scored+1, loss-math.Log(forecast.WinChance)
-			if forecast.WinChance > 0.5 {
-				picked++
-			} else if forecast.WinChance == 0.5 {
-				picked += 0.5
-			}
+		chance := m.Effect.Players.Of(m.Players[0].AccountID).WinChance
+		scored, loss = scored+1, loss-math.Log(chance)
+		if chance > 0.5 {
+			picked++
+		} else if chance == 0.5 {
+			picked += 0.5
 		}
 	}
 	t.Logf("%.0f duels: picked %.1f%% of winners, log loss %.3f", scored, 100*picked/scored, loss/scored)

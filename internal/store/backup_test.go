@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"maps"
 	"os"
 	"slices"
@@ -15,9 +16,11 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/demo"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
+	"github.com/sauerworld/sauerworld/master/record/recordtest"
 )
 
 func noProgress(int64) {}
@@ -30,6 +33,14 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 		t.Fatal(err)
 	}
 	if _, err := st.TicketSecret(ctx); err != nil {
+		t.Fatal(err)
+	}
+	service := stats.New(st, slog.New(slog.DiscardHandler))
+	duel := recordtest.Duel(recordtest.Insta, "ot", recordtest.Duellist{Nick: "a", Account: 1, Frags: 2}, recordtest.Duellist{Nick: "b", Account: 2, Frags: 1})
+	if err := service.Backfill(ctx, []stats.Past{{EndedAt: time.Now(), Report: model.Report{ServerID: 1}, Record: duel}}); err != nil {
+		t.Fatal(err)
+	}
+	if err := service.Settle(ctx, nil); err != nil {
 		t.Fatal(err)
 	}
 	mustWrite(t, st, func(tx *store.Tx) error {

@@ -124,3 +124,13 @@ func in(ids []int64) string {
 	text[len(text)-1] = ')'
 	return string(text)
 }
+
+// Fetching a column costs more than finding its row, so where millions are read, two numbers of 32 bits travel as one.
+
+// paired spells a column that holds two others.
+func paired(first, second string) string {
+	return "(" + first + ") * 4294967296 + (" + second + " + 2147483648)"
+}
+
+// unpair takes apart what [paired] has joined.
+func unpair(both int64) (first, second int64) { return both >> 32, int64(uint32(both)) - 1<<31 }

@@ -2,111 +2,144 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/master/record"
 )
 
-// Map is a map that some match was played on.
-type Map struct {
-	ID   int64
-	Name string
-}
-
-// MapsAfter returns the maps with a higher id than after, by rising id.
-func (q Queries) MapsAfter(ctx context.Context, after int64) ([]Map, error) {
-	var maps []Map
-	err := q.db(ctx).Where("id > ?", after).Order("id").Find(&maps).Error
-	return maps, failed(err)
-}
-
-// Matches returns those of the matches that exist, oldest first.
+// Matches returns those of the matches that exist, by rising id and without their records.
 func (q Queries) Matches(ctx context.Context, ids []int64) ([]*model.Match, error) {
-	return q.matchesWhere(ctx, in(ids))
+	matches, err := q.matchesWhere(ctx, "id"+in(ids)+" ORDER BY id")
+	if err != nil || len(matches) == 0 {
+		return nil, err
+	}
+	return matches, q.addPlayers(ctx, matches, in(ids), true)
 }
 
-// MatchesAfter returns the next matches of the history, oldest first.
-func (q Queries) MatchesAfter(ctx context.Context, after, most int64) ([]*model.Match, error) {
-	return q.matchesWhere(ctx, fmt.Sprintf(" BETWEEN %d AND %d", after+1, after+most))
+// MatchesToJudge returns the next matches after an id. They lack their records, and the nicknames and
+// accuracies of their players, on which no figure depends.
+func (q Queries) MatchesToJudge(ctx context.Context, after int64, most int) ([]*model.Match, error) {
+	matches, err := q.matchesWhere(ctx, fmt.Sprintf("id > %d ORDER BY id LIMIT %d", after, most))
+	if err != nil || len(matches) == 0 {
+		return nil, err
+	}
+	return matches, q.addPlayers(ctx, matches, between(matches), false)
 }
 
-// matchesWhere reads the matches whose id meets a condition. It scans into int64 throughout,
-// since database/sql converts to any other number by way of text.
+// between spells the range of some matches' ids for a WHERE clause.
+func between(matches []*model.Match) string {
+	return fmt.Sprintf(" BETWEEN %d AND %d", matches[0].ID, matches[len(matches)-1].ID)
+}
+
+// matchesWhere scans into int64 throughout, since database/sql converts to any other number by way of text.
 func (q Queries) matchesWhere(ctx context.Context, condition string) ([]*model.Match, error) {
 	var (
-		matches []*model.Match
-		m       model.Match
-		teams   []byte
+		matches      []*model.Match
+		m            model.Match
+		teams, polls sql.RawBytes
 
-		endedAt, mode, ladder, clanMatch, evidence, vouched, void, masterMode int64
+		endedAt, receivedAt, mode, evidence, vouched, void, masterMode int64
 	)
-	query := "SELECT " + matchColumns + ", (SELECT name FROM maps WHERE maps.id = map_id) FROM matches WHERE id" + condition + " ORDER BY id"
+	query := "SELECT " + matchColumns + ", COALESCE((SELECT name FROM maps WHERE maps.id = map_id), '') FROM matches WHERE " + condition
 	targets := []any{
-		&m.ID, &endedAt, &m.ServerID, &m.MapID, &mode, &ladder, &clanMatch, &evidence, &vouched, &void, &masterMode, &teams, &m.Digest, &m.Map,
+		&m.ID, &endedAt, &receivedAt, &m.ServerID, &m.MapID, &mode, &evidence, &vouched, &void, &masterMode, &teams, &polls, &m.Digest, &m.Map,
 	}
-	err := q.each(ctx, query, targets, func() error {
+	err := q.each(ctx, query, targets, func() (err error) {
 		match := m
-		match.EndedAt, match.Mode, match.MasterMode = model.UnixTime(endedAt), model.Mode(mode), model.MasterMode(masterMode)
-		match.Ladder, match.ClanMatch = model.Ladder(ladder), clanMatch != 0
+		match.EndedAt, match.ReceivedAt = model.UnixTime(endedAt), model.UnixTime(receivedAt)
+		match.Mode, match.MasterMode = model.Mode(mode), model.MasterMode(masterMode)
 		match.Evidence, match.Vouched, match.Void = model.Evidence(evidence), vouched != 0, void != 0
-		var stored []storedTeam
-		if err := json.Unmarshal(teams, &stored); err != nil {
-			return fmt.Errorf("teams of match %d: %w", m.ID, err)
+		if match.Teams, err = decodeTeams(teams); len(polls) > 0 {
+			err = errors.Join(err, json.Unmarshal(polls, &match.Polls))
 		}
-		for _, team := range stored {
-			match.Teams = append(match.Teams, model.Team(team))
+		if err != nil {
+			return fmt.Errorf("read match %d: %w", m.ID, err)
 		}
 		matches = append(matches, &match)
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return matches, q.addPlayers(ctx, matches, condition)
+	return matches, err
 }
 
-func (q Queries) addPlayers(ctx context.Context, matches []*model.Match, condition string) error {
+// addPlayers reads the players of matches, whose ids meet a condition.
+func (q Queries) addPlayers(ctx context.Context, matches []*model.Match, condition string, whole bool) error {
 	var (
-		p model.Participant
+		p    model.Participant
+		team sql.RawBytes
 
-		matchID, place, bot, frags, deaths, damage, shotDamage, flags, teamkills, accuracy, presence, result int64
+		head, ids, kills, damage, others, accuracy int64
 	)
-	query := "SELECT " + playerColumns + " FROM match_players WHERE match_id" + condition + " ORDER BY match_id, place"
-	targets := []any{
-		&matchID, &place, &p.AccountID, &p.ClanID, &bot, &p.Nick, &p.Team, &frags, &deaths, &damage, &shotDamage,
-		&flags, &teamkills, &accuracy, &presence, &result,
+	columns := strings.Join([]string{
+		paired("match_id", "2 * presence + bot"), paired("account_id", "clan_id"), "team",
+		paired("frags", "deaths"), paired("damage", "shot_damage"), paired("flags", "teamkills"),
+	}, ", ")
+	targets := []any{&head, &ids, &team, &kills, &damage, &others}
+	if whole {
+		columns, targets = columns+", nick, accuracy", append(targets, &p.Nick, &accuracy)
 	}
-	return q.each(ctx, query, targets, func() error {
-		for len(matches) > 0 && matches[0].ID < matchID {
-			matches = matches[1:]
+	counts := func(both int64) (first, second int) {
+		a, b := unpair(both)
+		return int(a), int(b)
+	}
+	// Each match's players are cut from one slice, once it has stopped growing.
+	all, ends := make([]model.Participant, 0, 8*len(matches)), make([]int, len(matches))
+	at := 0
+	err := q.each(ctx, "SELECT "+columns+" FROM match_players WHERE match_id"+condition+" ORDER BY match_id, place", targets, func() error {
+		matchID, state := unpair(head)
+		for at < len(matches) && matches[at].ID < matchID {
+			at++
 		}
-		if len(matches) == 0 || matches[0].ID != matchID {
+		if at == len(matches) || matches[at].ID != matchID {
 			return nil // stored after the matches were read
 		}
-		p.Score = model.Score{Frags: int(frags), Deaths: int(deaths), Damage: int(damage), ShotDamage: int(shotDamage), Flags: int(flags)}
-		p.Bot, p.Teamkills, p.Accuracy = bot != 0, int(teamkills), int(accuracy)
-		p.Presence, p.Result = model.Presence(presence), model.Result(result)
-		matches[0].Players = append(matches[0].Players, p)
+		p.AccountID, p.ClanID = unpair(ids)
+		p.Frags, p.Deaths = counts(kills)
+		p.Damage, p.ShotDamage = counts(damage)
+		p.Flags, p.Teamkills = counts(others)
+		p.Bot, p.Presence, p.Accuracy = state&1 != 0, model.Presence(state>>1), int(accuracy)
+		if p.Team != string(team) {
+			p.Team = string(team)
+		}
+		all = append(all, p)
+		ends[at] = len(all)
 		return nil
 	})
+	start := 0
+	for i, end := range ends {
+		if end > start {
+			matches[i].Players, start = all[start:end:end], end
+		}
+	}
+	return err
 }
 
-// CardsChanged returns the keys of the cards that the matches after one id, up to another, may have changed.
-func (q Queries) CardsChanged(ctx context.Context, after, upTo int64) ([]model.SheetKey, error) {
-	var keys []model.SheetKey
-	var a, b int64
-	collect := func(query string, first, second model.SheetKind) error {
-		return q.each(ctx, fmt.Sprintf("%s BETWEEN %d AND %d", query, after+1, upTo), []any{&a, &b}, func() error {
-			keys = append(keys, first.Of(a), second.Of(b))
-			return nil
-		})
+// EachRecord visits the records of those of the matches that have one, by rising id. Visit must not use the store.
+func (q Queries) EachRecord(ctx context.Context, matches []*model.Match, visit func(*model.Match, *record.Record)) error {
+	var ids []int64
+	byID := make(map[int64]*model.Match)
+	for _, m := range matches {
+		if m.Evidence == model.Recorded {
+			ids, byID[m.ID] = append(ids, m.ID), m
+		}
 	}
-	if err := collect("SELECT map_id, server_id FROM matches WHERE id", model.MapCard, model.ServerCard); err != nil {
-		return nil, err
+	if len(ids) == 0 {
+		return nil
 	}
-	err := collect("SELECT account_id, clan_id FROM match_players WHERE match_id", model.PlayerCard, model.ClanCard)
-	return keys, err
+	var id int64
+	var body sql.RawBytes
+	return q.each(ctx, "SELECT match_id, body FROM match_records WHERE match_id"+in(ids)+" ORDER BY match_id", []any{&id, &body}, func() error {
+		rec := new(record.Record)
+		if err := rec.UnmarshalBinary(body); err != nil {
+			return fmt.Errorf("read the record of match %d: %w", id, err)
+		}
+		visit(byID[id], rec)
+		return nil
+	})
 }
 
 // LatestOfServer returns a server's newest match, or nothing.
@@ -126,20 +159,4 @@ func (q Queries) ServerHasMatches(ctx context.Context, serverID int64) (bool, er
 
 func (q Queries) latestOfServer(ctx context.Context, serverID int64) (int64, error) {
 	return q.number(ctx, "SELECT MAX(id) FROM matches WHERE server_id = ?", serverID)
-}
-
-// EachMatchHead visits the matches after an id, oldest first, without Map, MasterMode, Teams,
-// Players and Digest. A match is valid only during its visit.
-func (q Queries) EachMatchHead(ctx context.Context, after int64, visit func(*model.Match)) error {
-	var m model.Match
-	var endedAt, small int64
-	// Fetching a column costs more than finding its row, so the small ones travel as one number.
-	query := fmt.Sprintf("SELECT id, ended_at, server_id, map_id, "+
-		"mode + 256 * (ladder + 256 * (evidence + 256 * (clan_match + 2 * vouched + 4 * void))) FROM matches WHERE id > %d ORDER BY id", after)
-	return q.each(ctx, query, []any{&m.ID, &endedAt, &m.ServerID, &m.MapID, &small}, func() error {
-		m.EndedAt, m.Mode, m.Ladder, m.Evidence = model.UnixTime(endedAt), model.Mode(uint8(small)), model.Ladder(small>>8), model.Evidence(small>>16)
-		m.ClanMatch, m.Vouched, m.Void = small>>24&1 != 0, small>>25&1 != 0, small>>26&1 != 0
-		visit(&m)
-		return nil
-	})
 }

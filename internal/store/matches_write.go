@@ -3,16 +3,16 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
 const (
-	matchColumns  = "id, ended_at, server_id, map_id, mode, ladder, clan_match, evidence, vouched, void, master_mode, teams, digest"
+	matchColumns  = "id, ended_at, received_at, server_id, map_id, mode, evidence, vouched, void, master_mode, teams, polls, digest"
 	playerColumns = "match_id, place, account_id, clan_id, bot, nick, team, frags, deaths, damage, shot_damage, " +
-		"flags, teamkills, accuracy, presence, result"
+		"flags, teamkills, accuracy, presence"
 )
 
 // storedTeam is an item of the JSON list in the teams column.
@@ -21,37 +21,58 @@ type storedTeam struct {
 	Score int    `json:"score"`
 }
 
-// InsertMatches appends matches to the history. It sets their ID and MapID, and moves EndedAt up
-// to that of the match before, so that time rises with the id even if nodes' clocks differ.
+func encodeTeams(teams []model.Team) ([]byte, error) {
+	stored := make([]storedTeam, len(teams))
+	for i, team := range teams {
+		stored[i] = storedTeam(team)
+	}
+	return json.Marshal(stored)
+}
+
+func decodeTeams(text []byte) (teams []model.Team, err error) {
+	var stored []storedTeam
+	err = json.Unmarshal(text, &stored)
+	for _, team := range stored {
+		teams = append(teams, model.Team(team))
+	}
+	return teams, err
+}
+
+// InsertMatches stores the facts of new matches, and sets their ID and MapID.
 func (tx *Tx) InsertMatches(ctx context.Context, matches []*model.Match) error {
-	var last struct{ ID, EndedAt int64 }
-	if err := tx.db(ctx).Raw("SELECT id, ended_at FROM matches ORDER BY id DESC LIMIT 1").Scan(&last).Error; err != nil {
-		return failed(err)
+	if len(matches) == 0 {
+		return nil
+	}
+	first, err := tx.newIDs(ctx, "matches", len(matches))
+	if err != nil {
+		return err
 	}
 	if err := tx.numberMaps(ctx, matches); err != nil {
 		return err
 	}
-
 	rows := tx.bulkInsert(ctx, "matches", matchColumns, "")
-	for _, m := range matches {
-		last.ID++
-		last.EndedAt = max(last.EndedAt, m.EndedAt.Unix())
-		m.ID, m.EndedAt = last.ID, model.UnixTime(last.EndedAt)
-		teams := make([]storedTeam, len(m.Teams))
-		for i, team := range m.Teams {
-			teams[i] = storedTeam(team)
+	for i, m := range matches {
+		m.ID = first + int64(i)
+		teams, err := encodeTeams(m.Teams)
+		var polls any
+		if err == nil && len(m.Polls) > 0 {
+			var text []byte
+			text, err = json.Marshal(m.Polls)
+			polls = string(text)
 		}
-		teamsJSON, err := json.Marshal(teams)
 		if err != nil {
-			return fmt.Errorf("encode teams: %w", err)
+			return errors.Join(fmt.Errorf("encode a match: %w", err), rows.close())
 		}
-		rows.add(m.ID, last.EndedAt, m.ServerID, m.MapID, int64(m.Mode), int64(m.Ladder), m.ClanMatch,
-			int64(m.Evidence), m.Vouched, m.Void, int64(m.MasterMode), string(teamsJSON), m.Digest)
+		rows.add(m.ID, m.EndedAt.Unix(), m.ReceivedAt.Unix(), m.ServerID, m.MapID, int64(m.Mode),
+			int64(m.Evidence), m.Vouched, m.Void, int64(m.MasterMode), string(teams), polls, m.Digest)
 	}
 	if err := rows.close(); err != nil {
 		return err
 	}
-	return tx.insertPlayers(ctx, matches)
+	if err := tx.insertPlayers(ctx, matches); err != nil {
+		return err
+	}
+	return tx.insertRecords(ctx, matches)
 }
 
 func (tx *Tx) insertPlayers(ctx context.Context, matches []*model.Match) error {
@@ -60,41 +81,25 @@ func (tx *Tx) insertPlayers(ctx context.Context, matches []*model.Match) error {
 		for place, p := range m.Players {
 			rows.add(m.ID, int64(place), p.AccountID, p.ClanID, p.Bot, p.Nick, p.Team,
 				int64(p.Frags), int64(p.Deaths), int64(p.Damage), int64(p.ShotDamage), int64(p.Flags),
-				int64(p.Teamkills), int64(p.Accuracy), int64(p.Presence), int64(p.Result))
+				int64(p.Teamkills), int64(p.Accuracy), int64(p.Presence))
 		}
 	}
 	return rows.close()
 }
 
-// numberMaps sets each match's MapID, and stores the maps that are new.
-func (tx *Tx) numberMaps(ctx context.Context, matches []*model.Match) error {
-	names := make([]string, len(matches))
-	for i, m := range matches {
-		names[i] = m.Map
-	}
-	slices.Sort(names)
-	var known []Map
-	if err := tx.db(ctx).Where("name IN ?", slices.Compact(names)).Find(&known).Error; err != nil {
-		return failed(err)
-	}
-	ids := make(map[string]int64, len(known))
-	for _, row := range known {
-		ids[row.Name] = row.ID
-	}
+func (tx *Tx) insertRecords(ctx context.Context, matches []*model.Match) error {
+	rows := tx.bulkInsert(ctx, "match_records", "match_id, body", "")
 	for _, m := range matches {
-		if ids[m.Map] == 0 {
-			id, err := tx.newIDs(ctx, "maps", 1)
-			if err != nil {
-				return err
-			}
-			if err := tx.db(ctx).Exec("INSERT INTO maps (id, name) VALUES (?, ?)", id, m.Map).Error; err != nil {
-				return failed(err)
-			}
-			ids[m.Map] = id
+		if m.Record == nil {
+			continue
 		}
-		m.MapID = ids[m.Map]
+		body, err := m.Record.MarshalBinary()
+		if err != nil {
+			return errors.Join(fmt.Errorf("encode a record: %w", err), rows.close())
+		}
+		rows.add(m.ID, body)
 	}
-	return nil
+	return rows.close()
 }
 
 // LatestByDigest returns the newest match that has each of these digests, with only ID and EndedAt set.
@@ -108,22 +113,12 @@ func (q Queries) LatestByDigest(ctx context.Context, digests []int64) (map[int64
 	})
 }
 
-// ClansOf returns the clan that each of these accounts is in now, or 0.
+// ClansOf returns the clan that each of these accounts is in now, if any.
 func (q Queries) ClansOf(ctx context.Context, accountIDs []int64) (map[int64]int64, error) {
 	clans := make(map[int64]int64)
 	var id, clanID int64
-	return clans, q.each(ctx, "SELECT id, clan_id FROM accounts WHERE id"+in(accountIDs), []any{&id, &clanID}, func() error {
+	return clans, q.each(ctx, "SELECT a.id, c.id FROM accounts a JOIN clans c ON c.id = a.clan_id WHERE a.id"+in(accountIDs), []any{&id, &clanID}, func() error {
 		clans[id] = clanID
-		return nil
-	})
-}
-
-// RankedServers returns which of these servers are ranked.
-func (q Queries) RankedServers(ctx context.Context, serverIDs []int64) (map[int64]bool, error) {
-	ranked := make(map[int64]bool)
-	var id int64
-	return ranked, q.each(ctx, "SELECT id FROM servers WHERE ranked = 1 AND id"+in(serverIDs), []any{&id}, func() error {
-		ranked[id] = true
 		return nil
 	})
 }

@@ -5,9 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/sauerworld/sauerworld/internal/retry"
 )
 
 // migrations are numbered by their place in this list, which only grows. A released step is
@@ -52,14 +53,11 @@ func migrateTo(ctx context.Context, e engine, schema int) error {
 	}
 
 	// Another process may be running the same steps, and may drop what this one was about to read.
-	for giveUp := time.Now().Add(writePatience); ; time.Sleep(maxRetryPause) {
-		if err = upgrade(ctx, e, provider); err == nil || time.Now().After(giveUp) {
-			return err
-		}
-		if code := mysqlCode(err); !e.aborted(err) && code != unknownColumn && code != unknownTable {
-			return err
-		}
+	overtaken := func(err error) bool {
+		return e.aborted(err) || mysqlCode(err) == unknownColumn || mysqlCode(err) == unknownTable
 	}
+	return retry.Policy{Patience: writePatience, MaxPause: maxRetryPause, Retryable: overtaken}.
+		Do(ctx, func() error { return upgrade(ctx, e, provider) })
 }
 
 func upgrade(ctx context.Context, e engine, provider *goose.Provider) error {

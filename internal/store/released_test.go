@@ -149,6 +149,9 @@ func checkKept(t *testing.T, st *store.Store) {
 		t.Errorf("none of %d servers has a scoreboard: %v", len(servers), err)
 	}
 
+	if err := stats.New(st, logger).Open(ctx); err != nil {
+		t.Fatal(err)
+	}
 	best := func() view.Profile {
 		l := league.New(st, accounts)
 		board, err := l.Totals(ctx, view.TotalsQuery{By: model.ByFrags, Mode: model.AnyMode})

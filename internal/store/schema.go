@@ -18,7 +18,7 @@ const (
 //
 //   - BIGINT, INT, SMALLINT and BOOLEAN for numbers, and for times in Unix seconds;
 //   - DOUBLE for fractions;
-//   - VARCHAR(n) and TEXT for text to show;
+//   - VARCHAR(n), TEXT and MEDIUMTEXT for text to show;
 //   - VARBINARY(n) for text to compare, bound as a Go string, so that no collation has a say;
 //   - BLOB and MEDIUMBLOB for bytes.
 //
@@ -29,6 +29,8 @@ type table struct {
 	// key lists the columns of the primary key.
 	key     string
 	indexes []index
+	// longRows has SQLite keep the rows apart from a key of several columns, which they would slow down.
+	longRows bool
 }
 
 type index struct {
@@ -38,7 +40,7 @@ type index struct {
 
 var (
 	mysqlInteger = regexp.MustCompile(`\b(BIGINT|SMALLINT|INT|BOOLEAN)\b`)
-	mysqlText    = regexp.MustCompile(`\bVAR(CHAR|BINARY)\(\d+\)`)
+	mysqlText    = regexp.MustCompile(`\bVAR(CHAR|BINARY)\(\d+\)|MEDIUMTEXT`)
 )
 
 // column spells the declaration of a column.
@@ -87,7 +89,7 @@ func (t table) create(d dialect) []string {
 	switch {
 	case d == dialectMySQL:
 		options = " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin"
-	case strings.Contains(t.key, ","):
+	case strings.Contains(t.key, ",") && !t.longRows:
 		options = " WITHOUT ROWID"
 	}
 	return append([]string{fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s)%s", t.name, strings.Join(parts, ", "), options)}, after...)
@@ -111,13 +113,30 @@ func (d dialect) useIndex(name string) string {
 
 // overwrite ends an INSERT so that it replaces some columns of a row that has the same key.
 func (d dialect) overwrite(key string, columns ...string) string {
-	head, format := " ON CONFLICT ("+key+") DO UPDATE SET ", "%[1]s = excluded.%[1]s"
+	return d.upsert(key, columns, "%[1]s = ")
+}
+
+// addTo is [dialect.overwrite], but adds to the columns.
+func (d dialect) addTo(key string, columns ...string) string {
+	return d.upsert(key, columns, "%[1]s = %[1]s + ")
+}
+
+func (d dialect) upsert(key string, columns []string, assignment string) string {
+	head, inserted := " ON CONFLICT ("+key+") DO UPDATE SET ", "excluded.%[1]s"
 	if d == dialectMySQL {
-		head, format = " ON DUPLICATE KEY UPDATE ", "%[1]s = VALUES(%[1]s)"
+		head, inserted = " ON DUPLICATE KEY UPDATE ", "VALUES(%[1]s)"
 	}
 	assignments := make([]string, len(columns))
 	for i, column := range columns {
-		assignments[i] = fmt.Sprintf(format, column)
+		assignments[i] = fmt.Sprintf(assignment+inserted, column)
 	}
 	return head + strings.Join(assignments, ", ")
+}
+
+// concat spells the joining of texts.
+func (d dialect) concat(texts ...string) string {
+	if d == dialectMySQL {
+		return "CONCAT(" + strings.Join(texts, ", ") + ")"
+	}
+	return strings.Join(texts, " || ")
 }

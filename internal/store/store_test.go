@@ -27,13 +27,13 @@ func change(t *testing.T, st *store.Store, do func(context.Context, *store.Tx) e
 	}
 }
 
-func currentTally(t *testing.T, q store.Queries) store.Tally {
+func currentFigures(t *testing.T, q store.Queries) store.Figures {
 	t.Helper()
-	tally, err := q.Tally(t.Context())
+	figures, err := q.Figures(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tally
+	return figures
 }
 
 func TestNodesStartAndWriteAtOnce(t *testing.T) {
@@ -49,9 +49,9 @@ func TestNodesStartAndWriteAtOnce(t *testing.T) {
 				}
 				for range writes {
 					err = errors.Join(err, st.Write(t.Context(), func(tx *store.Tx) error {
-						tally, err := tx.Tally(t.Context())
-						tally.Progress++
-						return errors.Join(err, tx.SaveTally(t.Context(), tally))
+						figures, err := tx.Figures(t.Context())
+						figures.Progress++
+						return errors.Join(err, tx.SaveFigures(t.Context(), figures))
 					}))
 				}
 				if err := errors.Join(err, st.Close()); err != nil {
@@ -60,7 +60,7 @@ func TestNodesStartAndWriteAtOnce(t *testing.T) {
 			})
 		}
 		wg.Wait()
-		if got := currentTally(t, storetest.Open(t, location).Queries).Progress; got != nodes*writes {
+		if got := currentFigures(t, storetest.Open(t, location).Queries).Progress; got != nodes*writes {
 			t.Errorf("%d of %d increments survived", got, nodes*writes)
 		}
 	})
@@ -70,8 +70,8 @@ func TestFailedWriteIsUndone(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		refusal := model.Errorf(model.Conflict, "no")
 		err := st.Write(t.Context(), func(tx *store.Tx) error { return errors.Join(tx.RequestRebuild(t.Context()), refusal) })
-		if !errors.Is(err, refusal) || currentTally(t, st.Queries).Stale() {
-			t.Errorf("got %v and %+v, want the refusal and no change", err, currentTally(t, st.Queries))
+		if !errors.Is(err, refusal) || currentFigures(t, st.Queries).Outdated() {
+			t.Errorf("got %v and %+v, want the refusal and no change", err, currentFigures(t, st.Queries))
 		}
 	})
 }
@@ -79,14 +79,14 @@ func TestFailedWriteIsUndone(t *testing.T) {
 func TestReadSeesOneSnapshot(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		err := st.Read(t.Context(), func(q store.Queries) error {
-			before := currentTally(t, q)
+			before := currentFigures(t, q)
 			change(t, st, func(ctx context.Context, tx *store.Tx) error { return tx.RequestRebuild(ctx) })
-			if after := currentTally(t, q); after != before {
+			if after := currentFigures(t, q); after != before {
 				t.Errorf("the snapshot went from %+v to %+v", before, after)
 			}
 			return nil
 		})
-		if err != nil || !currentTally(t, st.Queries).Stale() {
+		if err != nil || !currentFigures(t, st.Queries).Outdated() {
 			t.Errorf("got %v, want the write to show afterwards", err)
 		}
 	})

@@ -3,8 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
-	"math/rand/v2"
 	"time"
+
+	"github.com/sauerworld/sauerworld/internal/retry"
 )
 
 const (
@@ -33,17 +34,8 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	case <-ctx.Done():
 		return failed(ctx.Err())
 	}
-	for giveUp := time.Now().Add(writePatience); ; {
-		err := s.attempt(ctx, change)
-		if err == nil || !s.engine.aborted(err) || time.Now().After(giveUp) {
-			return err
-		}
-		select {
-		case <-time.After(rand.N(maxRetryPause)):
-		case <-ctx.Done():
-			return err
-		}
-	}
+	return retry.Policy{Patience: writePatience, MaxPause: maxRetryPause, Retryable: s.engine.aborted}.
+		Do(ctx, func() error { return s.attempt(ctx, change) })
 }
 
 func (s *Store) attempt(ctx context.Context, change func(*Tx) error) error {

@@ -35,13 +35,17 @@ type DayCount struct {
 type MapProfile struct {
 	Name string
 	Activity
-	Feats []HighScore
+	HighScores []HighScore
 }
 
-// HighScore is a map's high score with its holder's name.
+// HighScore is the most frags, or flags, that anyone has made in a single match of one mode.
 type HighScore struct {
-	model.Feat
-	Name string
+	Mode model.Mode
+	// Flags says that Value counts flags, not frags.
+	Flags   bool
+	Value   int64
+	Name    string
+	MatchID int64
 }
 
 // MapOrder is a way to sort the list of maps.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/summary"
 )
 
 // Career is what players' and clans' pages have in common. For a clan it covers clan matches only.
@@ -11,13 +12,13 @@ type Career struct {
 	Totals model.Totals
 	// LastPlayed is zero before the first counted match. For a clan it is any member's.
 	LastPlayed time.Time
-	Ladders    []LadderCard
+	Ladders    []RatingHistory
 	// Modes and Maps are most played first. Maps holds only the top few of MapCount.
 	Modes    []ModeTotals
 	Maps     []MapTotals
 	MapCount int
 	// Form holds the last ten results, oldest first.
-	Form []model.Outcome
+	Form []summary.Outcome
 	// Streak counts wins in a row, or losses if it is negative.
 	Streak, BestStreak int
 	// Rivals is most met first.
@@ -25,13 +26,13 @@ type Career struct {
 	BestWins []BestWin
 }
 
-// LadderCard is a standing with its history.
-type LadderCard struct {
+// RatingHistory is a standing with its history.
+type RatingHistory struct {
 	Standing
 	// Peak is nil while the rating has only been provisional.
-	Peak *model.Point
+	Peak *summary.Point
 	// Points is oldest first, and holds the peak.
-	Points []model.Point
+	Points []summary.Point
 }
 
 // ModeTotals is the totals in one mode.
@@ -55,7 +56,7 @@ type Rival struct {
 
 // BestWin is a best win with its opponent's name or tag.
 type BestWin struct {
-	model.BestWin
+	summary.BestWin
 	Name string
 }
 
@@ -102,7 +103,7 @@ type Versus struct {
 	// Maps is most played first.
 	Maps []MapRecord
 	// Form holds the latest duels, oldest first.
-	Form []model.Outcome
+	Form []summary.Outcome
 	// Against and With count team games on opposite sides and on the same side.
 	Against, With model.Record
 }

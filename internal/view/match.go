@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -18,27 +19,77 @@ type MatchQuery struct {
 	Ladder   model.Ladder
 	// From is included and Until is not.
 	From, Until time.Time
+	Counted     Counted
 	model.Paging
 }
+
+// Counted selects matches by whether they are part of the totals. Anyone can run a server and
+// invent matches there, so the zero value leaves out those that are not.
+type Counted uint8
+
+// The selections.
+const (
+	OnlyCounted Counted = iota
+	OnlyUncounted
+	CountedOrNot
+)
+
+// CountedOptions returns the selections, the default first.
+func CountedOptions() []Counted { return []Counted{OnlyCounted, OnlyUncounted, CountedOrNot} }
+
+// String returns the selection as addresses spell it.
+func (c Counted) String() string { return [...]string{"yes", "no", "all"}[c] }
+
+// Allows reports whether the selection has a match that counts, or one that does not.
+func (c Counted) Allows(counted bool) bool { return c == CountedOrNot || counted == (c == OnlyCounted) }
+
+// GonePlayer stands for the name of an account that no longer exists.
+const GonePlayer = "a deleted player"
 
 // Match is a match with its names, sides and ratings.
 type Match struct {
 	model.Match
 	// ServerName is as the server is called today.
 	ServerName string
+	// Ladder is the players' ladder that the match fits, rated or not. ClanMatch is set if it fits the clan ladder too.
+	Ladder    model.Ladder
+	ClanMatch bool
 	// Counted is set if the match is part of the totals.
 	Counted bool
-	Unrated model.Unrated
-	// Lines has an entry for each of Players, in the same order.
+	// Unrated is why no player's rating moved, and ClansUnrated why no clan's did in a clan match.
+	Unrated, ClansUnrated model.Unrated
+	// Lines has an entry for each of Players, best first.
 	Lines []Line
 	// Sides is best first: the teams in a team mode, and otherwise the players. It is empty for a
-	// team mode without a scoreboard. Leavers of a team game are on no side.
+	// team mode whose teams are unknown.
 	Sides []Side
+	// Incidents are what happened beside the play, in order.
+	Incidents []Incident
+}
+
+// KnowsDamage reports whether a line has its damage and shot damage. A scoreboard shows neither, so a guest has them only from a record.
+func (m Match) KnowsDamage(line Line) bool {
+	return line.AccountID != 0 || m.Evidence == model.Recorded
+}
+
+// KnowsTeamkills reports whether a line has its teamkills, which a stats line lacks and a scoreboard has only for those still there.
+func (m Match) KnowsTeamkills(line Line) bool {
+	return m.Evidence == model.Recorded || m.Evidence.HasBoard() && line.Presence != model.Left
+}
+
+// Incident is a [model.Incident] in words.
+type Incident struct {
+	model.Incident
+	// Text has no capital and no full stop, as in "miu kicked pix at 7:12".
+	Text string
 }
 
 // Line is a participant as a scoreboard shows it.
 type Line struct {
 	model.Participant
+	Result model.Result
+	// Watcher is set for someone who only looked on, and Forfeit for a loss by a rule, whatever the score.
+	Watcher, Forfeit bool
 	// Name is the account's name, or the nickname of a guest or bot.
 	Name string
 	// ClanTag is the clan of the day, or empty.
@@ -47,14 +98,35 @@ type Line struct {
 	Forecast *model.Forecast
 }
 
+// StandIn says what a participant is who has no account, or "" for one who has.
+func (l Line) StandIn() string {
+	switch {
+	case l.Bot:
+		return "bot"
+	case l.AccountID == 0:
+		return "guest"
+	}
+	return ""
+}
+
+// MarkedName marks a name that is not an account's, since anyone can take any nickname.
+func (l Line) MarkedName() string {
+	if mark := l.StandIn(); mark != "" {
+		return l.Name + " (" + mark + ")"
+	}
+	return l.Name
+}
+
 // Side is a team, or a single player outside team modes.
 type Side struct {
 	// Name is the team's or the player's.
 	Name string
 	// Score is the team's own counter, or the player's frags.
-	Score  int
-	Result model.Result
-	Lines  []Line
+	Score int
+	// Outright is set on a team that took all bases, whose Score then means nothing.
+	Outright bool
+	Result   model.Result
+	Lines    []Line
 	// Totals sums the lines.
 	Totals model.Totals
 	// Forecast holds the means of the players' forecasts, or is nil. Its ID is 0.
@@ -64,4 +136,9 @@ type Side struct {
 	// ClanTag and ClanForecast are set in a clan match.
 	ClanTag      string
 	ClanForecast *model.Forecast
+}
+
+// Forfeited reports whether the side lost by a rule, whatever the score.
+func (s Side) Forfeited() bool {
+	return s.Result == model.Loss && len(s.Lines) > 0 && !slices.ContainsFunc(s.Lines, func(l Line) bool { return !l.Forfeit })
 }

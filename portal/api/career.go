@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -98,18 +99,18 @@ func newCareer(c view.Career) Career {
 	}
 }
 
-func newRating(card view.LadderCard) Rating {
+func newRating(card view.RatingHistory) Rating {
 	return Rating{
 		Standing: newStanding(card.Standing), Rank: nonZero(card.Rank), Ranked: card.Ranked,
 		Peak: maybe(card.Peak, newPoint), History: each(card.Points, newPoint),
 	}
 }
 
-func newPoint(p model.Point) Point {
+func newPoint(p summary.Point) Point {
 	return Point{Match: p.MatchID, At: model.UnixTime(p.At), Rating: p.Rating, Deviation: p.Deviation, Provisional: p.Provisional}
 }
 
-func newOutcome(o model.Outcome) Outcome { return Outcome{o.MatchID, o.Result.String()} }
+func newOutcome(o summary.Outcome) Outcome { return Outcome{o.MatchID, o.Result.String()} }
 
 // Versus compares two players. Results and chances are A's.
 type Versus struct {

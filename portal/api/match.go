@@ -10,20 +10,31 @@ import (
 
 // Match is one finished game.
 type Match struct {
-	ID         int64         `json:"id"`
-	EndedAt    *time.Time    `json:"ended_at"`
-	Mode       Mode          `json:"mode"`
-	Map        string        `json:"map"`
-	Server     ServerName    `json:"server"`
-	MasterMode *string       `json:"master_mode"`
-	Verified   bool          `json:"verified"`
-	Counted    bool          `json:"counted"`
-	Ladder     *string       `json:"ladder"`
-	ClanMatch  bool          `json:"clan_match"`
-	Rated      bool          `json:"rated"`
-	Unrated    *Error        `json:"unrated"`
-	Teams      []Team        `json:"teams"`
-	Players    []Participant `json:"players"`
+	ID           int64         `json:"id"`
+	EndedAt      *time.Time    `json:"ended_at"`
+	ReceivedAt   *time.Time    `json:"received_at"`
+	Mode         Mode          `json:"mode"`
+	Map          string        `json:"map"`
+	Server       ServerName    `json:"server"`
+	MasterMode   *string       `json:"master_mode"`
+	Verified     bool          `json:"verified"`
+	Counted      bool          `json:"counted"`
+	Ladder       *string       `json:"ladder"`
+	ClanMatch    bool          `json:"clan_match"`
+	Rated        bool          `json:"rated"`
+	Unrated      *Error        `json:"unrated"`
+	ClansUnrated *Error        `json:"clans_unrated"`
+	Teams        []Team        `json:"teams"`
+	Players      []Participant `json:"players"`
+	Incidents    []Incident    `json:"incidents"`
+}
+
+// Incident is something that happened beside the play.
+type Incident struct {
+	Kind     string `json:"kind"`
+	Second   int    `json:"second"`
+	Text     string `json:"text"`
+	Decisive bool   `json:"decisive"`
 }
 
 // ServerName identifies a server.
@@ -36,6 +47,7 @@ type ServerName struct {
 type Team struct {
 	Name       string        `json:"name"`
 	Score      int           `json:"score"`
+	Outright   bool          `json:"outright"`
 	Result     *string       `json:"result"`
 	WinChance  *float64      `json:"win_chance"`
 	Upset      bool          `json:"upset"`
@@ -51,7 +63,9 @@ type Participant struct {
 	Clan       *string       `json:"clan"`
 	Team       *string       `json:"team"`
 	Presence   string        `json:"presence"`
+	Watcher    bool          `json:"watcher"`
 	Result     *string       `json:"result"`
+	Forfeit    bool          `json:"forfeit"`
 	Frags      int           `json:"frags"`
 	Deaths     int           `json:"deaths"`
 	Flags      int           `json:"flags"`
@@ -75,14 +89,15 @@ type RatingChange struct {
 // NewMatch converts a match.
 func NewMatch(m view.Match) Match {
 	match := Match{
-		ID: m.ID, EndedAt: instant(m.EndedAt), Mode: newMode(m.Mode), Map: m.Map,
+		ID: m.ID, EndedAt: instant(m.EndedAt), ReceivedAt: instant(m.ReceivedAt), Mode: newMode(m.Mode), Map: m.Map,
 		Server:     ServerName{m.ServerID, cube.StripColours(m.ServerName)},
 		MasterMode: known(m.MasterMode.String(), m.Evidence.HasBoard()),
 		Verified:   m.Evidence != model.BoardOnly, Counted: m.Counted,
 		Ladder: nonZero(m.Ladder.String()), ClanMatch: m.ClanMatch, Rated: m.Unrated == model.Rated,
-		Unrated: nonZero(Error{m.Unrated.String(), m.Unrated.Sentence()}),
-		Teams:   []Team{},
-		Players: each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
+		Unrated: newUnrated(m.Unrated), ClansUnrated: newUnrated(m.ClansUnrated),
+		Incidents: each(m.Incidents, func(i view.Incident) Incident { return Incident{i.Kind.String(), i.At, i.Text, i.Decisive} }),
+		Teams:     []Team{},
+		Players:   each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
 	}
 	if m.Mode.Teams() {
 		match.Teams = each(m.Sides, newTeam)
@@ -90,24 +105,26 @@ func NewMatch(m view.Match) Match {
 	return match
 }
 
+func newUnrated(u model.Unrated) *Error { return nonZero(Error{u.String(), u.Sentence()}) }
+
 func newTeam(side view.Side) Team {
 	return Team{
-		Name: side.Name, Score: side.Score, Result: nonZero(side.Result.String()),
+		Name: side.Name, Score: side.Score, Outright: side.Outright, Result: nonZero(side.Result.String()),
 		WinChance: maybe(side.Forecast, winChance), Upset: side.Upset,
 		Clan: nonZero(side.ClanTag), ClanRating: maybe(side.ClanForecast, newRatingChange),
 	}
 }
 
 func newParticipant(m view.Match, line view.Line) Participant {
-	reported, totals := line.AccountID != 0, line.Totals(line.Result)
+	reported, totals := m.KnowsDamage(line), line.Totals(line.Result)
 	p := Participant{
-		Name: line.Name, Guest: !reported && !line.Bot, Bot: line.Bot, Clan: nonZero(line.ClanTag),
+		Name: line.Name, Guest: line.AccountID == 0 && !line.Bot, Bot: line.Bot, Clan: nonZero(line.ClanTag),
 		Team:     known(line.Team, m.Mode.Teams() && line.Team != ""),
 		Presence: [...]string{model.Playing: "playing", model.Left: "left", model.Spectating: "spectating"}[line.Presence],
-		Result:   nonZero(line.Result.String()),
-		Frags:    line.Frags, Deaths: line.Deaths, Flags: line.Flags,
+		Result:   nonZero(line.Result.String()), Watcher: line.Watcher, Forfeit: line.Forfeit,
+		Frags: line.Frags, Deaths: line.Deaths, Flags: line.Flags,
 		Damage: known(line.Damage, reported), ShotDamage: known(line.ShotDamage, reported),
-		Teamkills: known(line.Teamkills, m.Evidence.HasBoard() && line.Presence != model.Left),
+		Teamkills: known(line.Teamkills, m.KnowsTeamkills(line)),
 		KD:        totals.KD(), Accuracy: known(totals.Accuracy()),
 		WinChance: maybe(line.Forecast, winChance), Rating: maybe(line.Forecast, newRatingChange),
 	}

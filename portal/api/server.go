@@ -102,7 +102,7 @@ func (site Site) NewServerRow(row view.ServerRow) ServerRow {
 // ServerProfile is a server with its history.
 type ServerProfile struct {
 	ServerRow
-	Venue
+	Activity
 	TopPlayers []Count `json:"top_players"`
 	TopMaps    []Count `json:"top_maps"`
 }
@@ -116,7 +116,7 @@ type Count struct {
 // NewServerProfile converts a profile.
 func (site Site) NewServerProfile(p view.ServerProfile) ServerProfile {
 	return ServerProfile{
-		ServerRow: site.NewServerRow(p.ServerRow), Venue: newVenue(p.Activity),
+		ServerRow: site.NewServerRow(p.ServerRow), Activity: newActivity(p.Activity),
 		TopPlayers: each(p.Leaders, func(row view.TotalsRow) Count { return Count{row.Account.Name, row.Totals.Matches} }),
 		TopMaps:    each(p.Maps, func(m view.MapCount) Count { return Count{m.Map, m.Matches} }),
 	}

@@ -4,6 +4,7 @@ package statstest
 import (
 	"log/slog"
 	"net/netip"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,12 +27,15 @@ type World struct {
 	tb      testing.TB
 	players map[string]int64
 	games   int
+	// stoppedAt is nil while the clock is the real one.
+	stoppedAt atomic.Pointer[time.Time]
 }
 
 // New sets up an empty store, and runs a service on it until the test ends.
 func New(tb testing.TB, st *store.Store) *World {
 	tb.Helper()
 	w := &World{Store: st, Stats: stats.New(st, slog.New(slog.DiscardHandler)), tb: tb, players: map[string]int64{}}
+	w.Stats.Now = w.Now
 	w.Write(func(tx *store.Tx) error {
 		_, err := tx.MergeServers(tb.Context(),
 			model.Server{Addr: netip.MustParseAddrPort("127.0.0.1:10000"), Name: "Arena", Ranked: true},
@@ -156,16 +160,13 @@ func (w *World) Backfill(games ...stats.Past) {
 	w.check(w.Stats.Settle(w.tb.Context(), nil))
 }
 
-// Sheets returns those of the sheets in use that exist.
-func (w *World) Sheets(keys ...model.SheetKey) model.Sheets {
-	w.tb.Helper()
-	sheets := model.Sheets{}
-	w.check(w.Store.Read(w.tb.Context(), func(q store.Queries) error {
-		tally, err := q.Tally(w.tb.Context())
-		if err != nil {
-			return err
-		}
-		return q.LoadSheets(w.tb.Context(), tally.Shelf, sheets, keys)
-	}))
-	return sheets
+// SetTime stops the service's clock at t.
+func (w *World) SetTime(t time.Time) { w.stoppedAt.Store(&t) }
+
+// Now tells the service's time.
+func (w *World) Now() time.Time {
+	if t := w.stoppedAt.Load(); t != nil {
+		return *t
+	}
+	return time.Now()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/testenv"
 )
@@ -48,16 +49,45 @@ func Open(tb testing.TB, location string) *store.Store {
 	return st
 }
 
-// SQL connects to the database at location as a host would, past the store.
-func SQL(t *testing.T, location string) *sql.DB {
-	t.Helper()
+// Exec runs statements on the database at location, as a host would by hand.
+func Exec(tb testing.TB, location string, statements ...string) {
+	tb.Helper()
+	db := SQL(tb, location)
+	for _, statement := range statements {
+		if _, err := db.ExecContext(tb.Context(), statement); err != nil {
+			tb.Fatalf("%s: %v", statement, err)
+		}
+	}
+}
+
+// SQL opens the database at location for plain SQL, until the test ends.
+func SQL(tb testing.TB, location string) *sql.DB {
+	tb.Helper()
 	if strings.HasPrefix(location, "mysql:") {
-		return testenv.OpenMySQL(t, location)
+		return testenv.OpenMySQL(tb, location)
 	}
-	db, err := sql.Open("sqlite", location)
+	db, err := sql.Open("sqlite", "file:"+location+"?_pragma=busy_timeout(10000)")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	t.Cleanup(func() { _ = db.Close() })
+	tb.Cleanup(func() { _ = db.Close() })
 	return db
+}
+
+// Matches returns the facts of all stored matches, by rising id and without their records.
+func Matches(tb testing.TB, st *store.Store) []*model.Match {
+	tb.Helper()
+	figures, err := st.Figures(tb.Context())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	ids := make([]int64, figures.LastMatch)
+	for i := range ids {
+		ids[i] = int64(i + 1)
+	}
+	matches, err := st.Matches(tb.Context(), ids)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return matches
 }

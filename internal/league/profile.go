@@ -1,0 +1,98 @@
+package league
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/summary"
+	"github.com/sauerworld/sauerworld/internal/view"
+)
+
+// How much of a long list a page shows.
+const (
+	mapsShown   = 20
+	rivalsShown = 10
+)
+
+// Player returns a player's profile. The name's case does not matter.
+func (l *League) Player(ctx context.Context, name string) (view.Profile, error) {
+	return answer(ctx, l, func(r *reading) (view.Profile, error) { return r.profile(ctx, name) })
+}
+
+func (r *reading) profile(ctx context.Context, name string) (view.Profile, error) {
+	account, err := r.q.AccountByName(ctx, name)
+	if model.CodeOf(err) == model.NotFound {
+		err = errNoPlayer(name)
+	}
+	if err != nil {
+		return view.Profile{}, err
+	}
+	career, err := r.career(ctx, model.PlayerOf(account.ID))
+	return view.Profile{Account: account, Career: career}, err
+}
+
+// career reads and shows a player's or clan's figures. It loads the standings and totals of others with them.
+func (r *reading) career(ctx context.Context, c model.Competitor, others ...model.Competitor) (view.Career, error) {
+	if err := r.loadStandingsAndTotals(ctx, append(others, c), summary.CareerKey(c)); err != nil {
+		return view.Career{}, err
+	}
+	career, totals := summary.At[*summary.Career](r.summaries, summary.CareerKey(c)), r.totalsOf(c)
+	shown := view.Career{
+		Totals: totals.In(model.AnyMode), LastPlayed: model.UnixTime(r.recent(c).LastPlayed),
+		Modes: modeTotals(totals), MapCount: len(career.Maps),
+		Form: career.Form, Streak: int(career.Streak), BestStreak: int(career.BestStreak),
+	}
+	if career.Matches() != shown.Totals.Matches && r.damaged == nil {
+		r.needsRebuild = true // Someone has deleted or edited figures, and there is no telling which others.
+	}
+	for _, standing := range r.standings[c] {
+		rated := view.RatingHistory{Standing: r.rankedStanding(standing.Ladder, c.ID)}
+		if chart := career.Chart(standing.Ladder); chart != nil {
+			rated.Peak, rated.Points = chart.Peak(), chart.Points
+		}
+		shown.Ladders = append(shown.Ladders, rated)
+	}
+	shown.Maps = collect(most(career.Maps, mapsShown, subtotalMatches), func(t summary.Subtotal) view.MapTotals {
+		return view.MapTotals{Map: r.maps.at(t.ID), Totals: t.Totals}
+	})
+
+	opponent := func(id int64) string { return r.nameOf(model.Competitor{Clan: c.Clan, ID: id}) }
+	for _, rival := range most(career.Rivals, rivalsShown, summary.Results.Games) {
+		if name := opponent(rival.ID); name != "" {
+			shown.Rivals = append(shown.Rivals, view.Rival{Name: name, Record: rival.Record})
+		}
+	}
+	for _, win := range career.BestWins {
+		if name := opponent(win.OpponentID); name != "" {
+			shown.BestWins = append(shown.BestWins, view.BestWin{BestWin: win, Name: name})
+		}
+	}
+	return shown, nil
+}
+
+// modeTotals lists the modes that were played, the most played first.
+func modeTotals(byMode *model.TotalsByMode) (modes []view.ModeTotals) {
+	for mode, totals := range byMode {
+		if totals.Matches > 0 {
+			modes = append(modes, view.ModeTotals{Mode: model.Mode(mode), Totals: totals})
+		}
+	}
+	slices.SortStableFunc(modes, func(a, b view.ModeTotals) int { return cmp.Compare(b.Totals.Matches, a.Totals.Matches) })
+	return modes
+}
+
+func subtotalMatches(t summary.Subtotal) int64 { return t.Matches }
+
+// most returns the n items with the highest count, highest first. Equal ones keep their order.
+func most[T any](items []T, n int, count func(T) int64) []T {
+	var best []T
+	for _, item := range items {
+		at, _ := slices.BinarySearchFunc(best, count(item), func(kept T, c int64) int { return cmp.Or(cmp.Compare(c, count(kept)), -1) })
+		if at < n {
+			best = first(slices.Insert(best, at, item), n)
+		}
+	}
+	return best
+}

@@ -1,0 +1,192 @@
+package league
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/stats"
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+const (
+	// quickMatches is about as many matches as can be taken in, or loaded afresh, while a visitor waits.
+	quickMatches = 10_000
+	loadTimeout  = 2 * time.Minute
+)
+
+var errNoFigures = model.Errorf(model.Unavailable, "totals and ratings are being worked out after an upgrade")
+
+// A snapshot is the part of the database that lists are ordered and filtered by, as of a revision.
+// Nothing in it changes once it is in use, but for the cache of careers.
+type snapshot struct {
+	revision int64
+	// figures is the database's state at that revision. The lists may be of an older generation.
+	figures store.Figures
+	names
+	hidden *hiddenAccounts
+	lists
+}
+
+// lists is all that a snapshot has of one generation of figures.
+type lists struct {
+	generation store.Generation
+	// entered is the last match that index and boards are sure to hold.
+	entered int64
+	index   matchIndex
+	boards  boards
+	careers *careers
+}
+
+// needsLoad reports whether the lists must be loaded afresh, which takes seconds in a large league.
+func (s *snapshot) needsLoad(today model.Day) bool {
+	return s.generation != s.figures.Generation || s.boards.today != today || s.figures.Entered > s.entered+quickMatches
+}
+
+// current returns a snapshot that has every change committed before the call. The exception is a
+// large league whose lists are being loaded afresh: until they are, it goes on with the old ones.
+func (l *League) current(ctx context.Context) (*snapshot, error) {
+	revision, err := l.store.CurrentRevision(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		now := l.Now()
+		s := l.snapshot.Load()
+		if s != nil && (s.revision < revision || s.names.due(now)) {
+			if s, err = l.update(ctx, revision, nil); err != nil {
+				return nil, err
+			}
+		}
+		if s != nil && !s.needsLoad(model.DayOf(now)) {
+			return s, nil
+		}
+		loaded := l.loads.DoChan("", func() (any, error) { return nil, l.load(context.WithoutCancel(ctx)) })
+		if s != nil && s.figures.Entered > quickMatches && s.generation >= s.figures.Oldest {
+			return s, nil
+		}
+		select {
+		case result := <-loaded:
+			if result.Err != nil {
+				return nil, result.Err
+			}
+		case <-ctx.Done():
+			return nil, &model.Error{Code: model.Unavailable, Message: "the pages are still being loaded", Cause: ctx.Err()}
+		}
+	}
+}
+
+// update replaces the snapshot with one of at least a revision, and with freshly loaded lists if there are any.
+func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*snapshot, error) {
+	select {
+	case l.updating <- struct{}{}:
+		defer func() { <-l.updating }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	var s snapshot
+	if old := l.snapshot.Load(); old != nil {
+		if loaded == nil && old.revision >= revision && !old.names.due(l.Now()) {
+			return old, nil
+		}
+		s = *old
+	}
+	if loaded != nil {
+		s.lists = *loaded
+	}
+
+	// The revision is read first, so a change that commits meanwhile is read again by the next update.
+	var err error
+	if s.revision, err = l.store.CurrentRevision(ctx); err != nil {
+		return nil, err
+	}
+	if s.figures, err = l.store.Figures(ctx); err != nil {
+		return nil, err
+	}
+	reread := s.names.due(l.Now())
+	if s.names, err = s.names.updated(ctx, l.store.Queries, s.revision, l.Now()); err != nil {
+		return nil, err
+	}
+	if err := l.accounts.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	if news := s.figures.Entered - s.entered; s.generation == s.figures.Generation && news > 0 && news <= quickMatches {
+		if s.lists, err = l.withNewMatches(ctx, s.lists, s.figures.Entered); err != nil {
+			return nil, err
+		}
+	}
+	if loaded != nil || reread || s.hidden.outdated(l.accounts) {
+		s.hidden = findHidden(l.accounts, &s.boards)
+	}
+	l.snapshot.Store(&s)
+	return &s, nil
+}
+
+// withNewMatches returns lists that have taken in the matches up to an id.
+func (l *League) withNewMatches(ctx context.Context, old lists, upTo int64) (lists, error) {
+	next, d := old, newDraft()
+	var changed subjects
+	err := l.store.EachListedMatch(ctx, old.generation, old.entered, upTo, func(m *store.ListedMatch) {
+		next.index.add(d, m)
+		changed.addPlaces(m)
+	})
+	if err != nil {
+		return old, err
+	}
+	if changed.competitors, err = l.store.CompetitorsIn(ctx, old.entered, upTo); err != nil {
+		return old, err
+	}
+	next.entered = upTo
+	err = l.repairing(ctx, old.generation, func() error { return next.boards.read(ctx, l.store.Queries, old.generation, d, &changed) })
+	return next, err
+}
+
+// load reads the lists of the generation in use, and puts them in the snapshot. It needs no
+// transaction: an update reads again whatever changes meanwhile.
+func (l *League) load(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
+	defer cancel()
+	figures, err := l.store.Figures(ctx)
+	if err != nil {
+		return err
+	}
+	if figures.Generation == 0 {
+		return errNoFigures
+	}
+	next := lists{generation: figures.Generation, entered: figures.Entered, boards: boards{today: model.DayOf(l.Now())}, careers: newCareers()}
+	if old := l.snapshot.Load(); old != nil && old.generation == next.generation {
+		next.careers = old.careers
+	}
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		d := newDraft()
+		next.index = newMatchIndex(next.entered)
+		return l.store.EachListedMatch(running, next.generation, 0, next.entered, func(m *store.ListedMatch) { next.index.add(d, m) })
+	})
+	group.Go(func() error {
+		d := newDraft()
+		return l.repairing(running, next.generation, func() error { return next.boards.read(running, l.store.Queries, next.generation, d, nil) })
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	_, err = l.update(ctx, 0, &next)
+	return err
+}
+
+// repairing runs read, and runs it again if it meets damaged summaries that can be repaired.
+// Otherwise a rebuild is on its way, and they are done without.
+func (l *League) repairing(ctx context.Context, g store.Generation, read func() error) error {
+	err := read()
+	damage, ok := errors.AsType[*store.DamagedError](err)
+	if !ok {
+		return err
+	}
+	if repaired, err := stats.Repair(ctx, l.store, g, damage.Keys); err != nil || !repaired {
+		return err
+	}
+	return read()
+}

@@ -1,0 +1,171 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+// A rater decides which matches count, and moves the ratings, one match after another. A match is
+// rated at the time that it arrived, and counts for the daily cap of the day that it was played.
+type rater struct {
+	// competitors is by their numbers.
+	competitors map[int64]*competitor
+	// pairings counts the counted games of each [contest.pairing].
+	pairings map[int64]int32
+}
+
+type competitor struct {
+	model.Competitor
+	standings model.Standings
+	// changed has a bit for each ladder on which the standing has moved.
+	changed uint8
+}
+
+// newRater returns a rater that goes on from these standings and pairings, and takes them over.
+func newRater(standings map[model.Competitor]model.Standings, pairings map[int64]int32) *rater {
+	r := &rater{competitors: make(map[int64]*competitor, len(standings)), pairings: pairings}
+	for who, own := range standings {
+		r.competitor(who).standings = own
+	}
+	return r
+}
+
+func (r *rater) competitor(who model.Competitor) *competitor {
+	c := r.competitors[who.Number()]
+	if c == nil {
+		c = &competitor{Competitor: who}
+		r.competitors[who.Number()] = c
+	}
+	return c
+}
+
+// rateAll sets the effect of each match.
+func (r *rater) rateAll(ctx context.Context, q store.Queries, matches []model.JudgedMatch) error {
+	serverIDs := make([]int64, len(matches))
+	for i := range matches {
+		serverIDs[i] = matches[i].ServerID
+	}
+	ranks, err := q.ServerRanks(ctx, serverIDs)
+	if err != nil {
+		return err
+	}
+	for i := range matches {
+		m := &matches[i]
+		m.Effect = r.effect(m, ranks[m.ServerID].Cover(m.EndedAt))
+	}
+	return nil
+}
+
+// whyUncounted returns why a match is in no totals, or Rated if it is in them.
+func whyUncounted(m *model.Match, ranked bool) model.Unrated {
+	switch {
+	case m.Void:
+		return model.UnratedVoid
+	case m.Evidence == model.BoardOnly:
+		return model.UnratedUnverified
+	case !ranked:
+		return model.UnratedServer
+	case !m.Vouched:
+		return model.UnratedUnvouched
+	}
+	return model.Rated
+}
+
+func (r *rater) effect(m *model.JudgedMatch, ranked bool) model.Effect {
+	uncounted := whyUncounted(m.Match, ranked)
+	e := model.Effect{Counted: uncounted == model.Rated, Unrated: cmp.Or(uncounted, m.Verdict.Unrated)}
+	for _, c := range contestsOf(m) {
+		capped := false
+		if pairing := c.pairing(); e.Counted {
+			r.pairings[pairing]++
+			capped = r.pairings[pairing] > rating.DailyCap
+		}
+		switch forecasts := r.settle(c, e.Counted && !capped); {
+		case c.ladder == model.ClanLadder:
+			e.Clans, e.ClansCapped = forecasts, capped
+		case capped:
+			e.Players, e.Unrated = forecasts, model.UnratedDailyCap
+		default:
+			e.Players = forecasts
+		}
+	}
+	return e
+}
+
+// settle predicts a contest from the ratings before it and, if it is rated, moves them.
+func (r *rater) settle(c contest, rated bool) model.Forecasts {
+	now := c.match.ReceivedAt.Unix()
+	count := len(c.sides[0]) + len(c.sides[1])
+	forecasts, before := make(model.Forecasts, 0, count), make([]model.Rating, 0, count)
+	var teams [2]model.Rating
+	for i, side := range c.sides {
+		for _, e := range side {
+			standings := r.competitor(c.ladder.Competitor(e.id)).standings
+			current, standing := rating.Current(standings, c.ladder, now), standings.On(c.ladder)
+			before = append(before, current)
+			forecasts = append(forecasts, model.Forecast{
+				ID: e.id, Before: rating.Round(current.Value), Settled: standing != nil && !rating.Provisional(standing, now),
+			})
+		}
+		teams[i] = rating.Team(before[len(before)-len(side):])
+	}
+
+	at := 0
+	for i, side := range c.sides {
+		chance := rating.WinChance(teams[i], teams[1-i])
+		for _, e := range side {
+			f, after := &forecasts[at], before[at]
+			f.WinChance, f.SettledAfter = chance, f.Settled
+			if rated && e.result != model.NoResult { // A match that is still being played has no results.
+				if after = rating.AfterMatch(before[at], teams[i], teams[1-i], e.result); e.noGain {
+					after.Value = min(after.Value, before[at].Value)
+				}
+				f.SettledAfter = !rating.Provisional(r.move(c, e, after, c.sides[1-i]), now)
+			}
+			f.After, f.Deviation = rating.Round(after.Value), int16(rating.Round(after.Deviation))
+			at++
+		}
+	}
+	return forecasts
+}
+
+// move gives an entrant its rating after a contest, and returns its standing.
+func (r *rater) move(c contest, e entrant, after model.Rating, opponents []entrant) *model.Standing {
+	who := r.competitor(c.ladder.Competitor(e.id))
+	at, found := slices.BinarySearchFunc(who.standings, c.ladder, func(s model.Standing, l model.Ladder) int { return cmp.Compare(s.Ladder, l) })
+	if !found {
+		who.standings = slices.Insert(who.standings, at, model.Standing{Ladder: c.ladder})
+	}
+	who.changed |= 1 << c.ladder
+
+	s := &who.standings[at]
+	s.Rating, s.LastPlayed = after, c.match.ReceivedAt.Unix()
+	s.Add(e.result)
+	for _, opponent := range opponents {
+		if len(s.Opponents) < rating.MinOpponents && !slices.Contains(s.Opponents, opponent.id) {
+			s.Opponents = append(s.Opponents, opponent.id)
+		}
+	}
+	return s
+}
+
+// changedStandings returns those that have moved, by rising id.
+func (r *rater) changedStandings() []model.CompetitorStanding {
+	var changed []model.CompetitorStanding
+	for _, who := range r.competitors {
+		for _, s := range who.standings {
+			if who.changed>>s.Ladder&1 != 0 {
+				changed = append(changed, model.CompetitorStanding{Competitor: who.Competitor, Standing: s})
+			}
+		}
+	}
+	slices.SortFunc(changed, func(a, b model.CompetitorStanding) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Ladder, b.Ladder))
+	})
+	return changed
+}
