@@ -21,9 +21,9 @@ func generate(t *testing.T, config demo.Config) (*store.Store, []*model.Match) {
 	if _, err := demo.Generate(t.Context(), st, config); err != nil {
 		t.Fatal(err)
 	}
-	matches, err := st.MatchesAfter(t.Context(), 0, demo.MaxMatches)
-	if err != nil || len(matches) != config.Matches {
-		t.Fatalf("got %d matches and %v, want %d", len(matches), err, config.Matches)
+	matches := storetest.Matches(t, st)
+	if len(matches) != config.Matches {
+		t.Fatalf("got %d matches, want %d", len(matches), config.Matches)
 	}
 	return st, matches
 }

@@ -37,6 +37,11 @@ func migrateTo(ctx context.Context, e engine, schema int) error {
 	steps := make([]*goose.Migration, schema)
 	for i, step := range migrations[:schema] {
 		steps[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			// Another process may have done this step while we waited for the database.
+			var done bool
+			if err := tx.QueryRowContext(ctx, "SELECT COUNT(*) > 0 FROM goose_db_version WHERE version_id = ?", i+1).Scan(&done); err != nil || done {
+				return err
+			}
 			m := &migrator{dialect: e.dialect, ctx: ctx, tx: tx}
 			step(m)
 			return m.err
@@ -55,6 +60,10 @@ func migrateTo(ctx context.Context, e engine, schema int) error {
 	// Another process may be running the same steps, and may drop what this one was about to read.
 	overtaken := func(err error) bool {
 		return e.aborted(err) || mysqlCode(err) == unknownColumn || mysqlCode(err) == unknownTable
+	}
+	// The first try may take minutes, and so does not count against the patience.
+	if err := upgrade(ctx, e, provider); err == nil || !overtaken(err) {
+		return err
 	}
 	return retry.Policy{Patience: writePatience, MaxPause: maxRetryPause, Retryable: overtaken}.
 		Do(ctx, func() error { return upgrade(ctx, e, provider) })
