@@ -346,3 +346,24 @@ func TestDemoIsMarkedOnErrorsToo(t *testing.T) {
 	s.get("/nowhere").is(http.StatusNotFound).reads("simulated")
 	serve(t, st).page("/").lacks("simulated")
 }
+
+func TestTeamkillsAreATotalAndABoard(t *testing.T) {
+	s, w := serveWorld(t)
+	for _, teamkills := range [][4]int{{1, 0, 4, 0}, {2, 0, 1, 0}} {
+		report := w.TeamGame([]string{"a", "b"}, []string{"c", "d"})
+		for i, n := range teamkills {
+			report.Board.Players[i].Teamkills = n
+		}
+		w.Record(report)
+	}
+	for _, period := range []string{"all", "today"} {
+		var rows []string
+		for _, row := range fetch[api.Board](s, "/leaderboard?by=teamkills&period="+period).Items {
+			rows = append(rows, fmt.Sprint(*row.Rank, ".", row.Name, "=", row.Totals.Teamkills))
+		}
+		if got := strings.Join(rows, " "); got != "1.c=5 2.a=3 3.b=0 3.d=0" {
+			t.Errorf("%s: got %s", period, got)
+		}
+	}
+	s.page("/leaderboard?by=teamkills").reads("Most teamkills, all time")
+}

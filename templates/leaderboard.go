@@ -43,22 +43,15 @@ func metricTitle(m model.Metric) string { return pick(m == model.ByKD, "K/D", ca
 
 // metricValue writes a total. The ratio that orders a board gets the extra digit that tells its rows apart.
 func metricValue(m model.Metric, t model.Totals, ordering bool) string {
-	switch m {
-	case model.ByFrags:
-		return format.Count(t.Frags)
-	case model.ByFlags:
-		return format.Count(t.Flags)
-	case model.ByWins:
-		return format.Count(t.Wins)
-	case model.ByMatches:
-		return format.Count(t.Matches)
-	case model.ByKD:
-		return format.Decimal(t.KD(), pick(ordering, 3, 2))
+	switch value, known := m.Of(&t); {
+	case m == model.ByKD:
+		return format.Decimal(value, pick(ordering, 3, 2))
+	case !m.Ratio():
+		return format.Count(int64(value))
+	case known && ordering:
+		return format.Decimal(100*value, 1) + "%"
 	default:
-		if share, known := t.Accuracy(); known && ordering {
-			return format.Decimal(100*share, 1) + "%"
-		}
-		return ratio(t.Accuracy())
+		return ratio(value, known)
 	}
 }
 

@@ -1030,7 +1030,7 @@ func teamBoard(m view.Match, side view.Side) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = teamkillCell(m, teamkills(side.Lines), m.Evidence.HasBoard()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = teamkillCell(m, int(side.Totals.Teamkills), m.Evidence.HasBoard()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

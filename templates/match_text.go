@@ -221,10 +221,3 @@ func duellists(m view.Match) (a, b string, ok bool) {
 	first, second := m.Sides[0].Lines[0], m.Sides[1].Lines[0]
 	return first.Name, second.Name, first.AccountID != 0 && second.AccountID != 0
 }
-
-func teamkills(lines []view.Line) (sum int) {
-	for _, line := range lines {
-		sum += line.Teamkills
-	}
-	return sum
-}

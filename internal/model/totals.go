@@ -7,15 +7,15 @@ type Totals struct {
 	Wins, Draws, Losses int64
 	Frags, Deaths       int64
 	Damage, ShotDamage  int64
-	Flags               int64
+	Flags, Teamkills    int64
 }
 
 // CounterColumns names the database's column for each of [Totals.Counters].
-var CounterColumns = [...]string{"matches", "wins", "draws", "losses", "frags", "deaths", "damage", "shot_damage", "flags"}
+var CounterColumns = [...]string{"matches", "wins", "draws", "losses", "frags", "deaths", "damage", "shot_damage", "flags", "teamkills"}
 
 // Counters lists the fields of t. Their order is stored, so a new one goes last.
 func (t *Totals) Counters() [len(CounterColumns)]*int64 {
-	return [...]*int64{&t.Matches, &t.Wins, &t.Draws, &t.Losses, &t.Frags, &t.Deaths, &t.Damage, &t.ShotDamage, &t.Flags}
+	return [...]*int64{&t.Matches, &t.Wins, &t.Draws, &t.Losses, &t.Frags, &t.Deaths, &t.Damage, &t.ShotDamage, &t.Flags, &t.Teamkills}
 }
 
 // Totals returns what one match with this result adds to the participant's totals.
@@ -24,7 +24,7 @@ func (p Participant) Totals(result Result) Totals {
 	r.Add(result)
 	return Totals{
 		Matches: 1, Wins: r.Wins, Draws: r.Draws, Losses: r.Losses, Frags: int64(p.Frags), Deaths: int64(p.Deaths),
-		Damage: int64(p.Damage), ShotDamage: int64(p.ShotDamage), Flags: int64(p.Flags),
+		Damage: int64(p.Damage), ShotDamage: int64(p.ShotDamage), Flags: int64(p.Flags), Teamkills: int64(p.Teamkills),
 	}
 }
 
@@ -94,16 +94,17 @@ type Metric string
 
 // The metrics.
 const (
-	ByFrags    Metric = "frags"
-	ByFlags    Metric = "flags"
-	ByWins     Metric = "wins"
-	ByMatches  Metric = "matches"
-	ByKD       Metric = "kd"
-	ByAccuracy Metric = "accuracy"
+	ByFrags     Metric = "frags"
+	ByFlags     Metric = "flags"
+	ByWins      Metric = "wins"
+	ByMatches   Metric = "matches"
+	ByKD        Metric = "kd"
+	ByAccuracy  Metric = "accuracy"
+	ByTeamkills Metric = "teamkills"
 )
 
 // Metrics lists the metrics in the order that pages offer them.
-var Metrics = [...]Metric{ByFrags, ByFlags, ByWins, ByMatches, ByKD, ByAccuracy}
+var Metrics = [...]Metric{ByFrags, ByFlags, ByWins, ByMatches, ByKD, ByAccuracy, ByTeamkills}
 
 // Of returns the metric's value for some totals.
 func (m Metric) Of(t *Totals) (value float64, known bool) {
@@ -120,6 +121,8 @@ func (m Metric) Of(t *Totals) (value float64, known bool) {
 		return t.KD(), true
 	case ByAccuracy:
 		return t.Accuracy()
+	case ByTeamkills:
+		return float64(t.Teamkills), true
 	}
 	return 0, false
 }

@@ -22,11 +22,17 @@ var migrations = []func(*migrator){
 	migrateIdentity,
 	migrateServerKeys,
 	migrateFigures,
+	migrateTeamkills,
 }
 
 func migrateRevision(m *migrator) {
 	m.createTables(table{name: "revision", key: "id", columns: []string{"id INT", "number BIGINT"}})
 	m.exec(m.insertOnce() + "revision (id, number) VALUES (1, 0)")
+}
+
+func migrateTeamkills(m *migrator) {
+	m.addColumn("player_totals", "teamkills BIGINT")
+	m.addColumn("clan_totals", "teamkills BIGINT")
 }
 
 var errNewerSchema = errors.New("run a newer sauerworld")

@@ -72,6 +72,7 @@ type Totals struct {
 	Damage     int64    `json:"damage"`
 	ShotDamage int64    `json:"shotdamage"`
 	Flags      int64    `json:"flags"`
+	Teamkills  int64    `json:"teamkills"`
 	KD         *float64 `json:"kd"`
 	Accuracy   *float64 `json:"accuracy"`
 	WinRate    *float64 `json:"win_rate"`
@@ -80,7 +81,7 @@ type Totals struct {
 func newTotals(t model.Totals) Totals {
 	return Totals{
 		Matches: t.Matches, Record: Record{t.Wins, t.Draws, t.Losses},
-		Frags: t.Frags, Deaths: t.Deaths, Damage: t.Damage, ShotDamage: t.ShotDamage, Flags: t.Flags,
+		Frags: t.Frags, Deaths: t.Deaths, Damage: t.Damage, ShotDamage: t.ShotDamage, Flags: t.Flags, Teamkills: t.Teamkills,
 		KD: known(t.KD(), t.Matches > 0), Accuracy: known(t.Accuracy()), WinRate: known(t.WinRate()),
 	}
 }
