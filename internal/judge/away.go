@@ -29,7 +29,7 @@ func (t *trial) checkGone(i int) {
 			}
 		case side.wentAt == 0:
 			if side.wentAt = i; t.claim == none && t.givenUp(1-s) {
-				t.claim, t.claimedAt = 1-s, t.now
+				t.claim, t.claimedAt, t.claimFor = 1-s, t.now, t.whyAway(1-s)
 			}
 		}
 	}
@@ -61,13 +61,22 @@ func (t *trial) addAway(away [2]record.Millis, now record.Millis) {
 
 // forfeitAway rules against a side for being away.
 func (t *trial) forfeitAway(s int) {
+	if t.claim == s {
+		t.forfeit(s, t.claimFor)
+	} else {
+		t.forfeit(s, t.whyAway(s))
+	}
+}
+
+// whyAway returns the incident that says best how a side is away.
+func (t *trial) whyAway(s int) model.Incident {
 	switch side := &t.sides[s]; {
 	case side.playing == 0 && side.going.At != 0 && (side.awayFor <= awayLimit || !t.returned(s)):
-		t.forfeit(s, side.going)
+		return side.going
 	case t.teamMode:
-		t.forfeit(s, t.incident(model.IncidentTeamAway, none, side.leader))
+		return t.incident(model.IncidentTeamAway, none, side.leader)
 	default:
-		t.forfeit(s, t.incident(model.IncidentAway, none, side.leader))
+		return t.incident(model.IncidentAway, none, side.leader)
 	}
 }
 

@@ -12,6 +12,8 @@ const (
 	// A pause may be kept for pauseLimit. Pauses with less than pauseGap of play between them are one.
 	pauseLimit = 5 * record.Minute
 	pauseGap   = record.Minute
+	// strayLimit is how long in all a contender who reconnects may be on the opposing team.
+	strayLimit = 20 * record.Second
 	// loginGrace is how long after entering play someone may take to log in.
 	loginGrace = record.Start
 	// usualLimit stands in for the time limit of a match that has none.
@@ -38,17 +40,19 @@ type trial struct {
 	fragged         bool            // someone has fragged an opponent
 
 	// lead is the first side's, just before this moment: the game charges a frag for being benched or moved.
-	lead   int
-	pause  pause
-	opener int          // the person who opened the server, or none
-	setter int          // the person who last set master aside, or none
-	voters []record.Who // for the next act of a vote
+	lead     int
+	pause    pause
+	opener   int          // the person who opened the server, or none
+	setter   int          // the person who last set master aside, or none
+	voters   []record.Who // for the next act of a vote
+	straying []record.Who
 
 	incidents []model.Incident // of people, not yet of rows
 	ruling    *ruling
 	// claim is the side that loses unless its opponent comes back, or none: see [trial.checkGone].
 	claim     int
 	claimedAt record.Millis
+	claimFor  model.Incident
 	ending    record.Ending
 	sequel    sequel
 }
@@ -58,13 +62,16 @@ type part struct {
 	// side is that of a contender or a substitute, or none.
 	side int
 	// startSide is a contender's at the start, or none.
-	startSide            int
-	contender, moved     bool
-	patron               int // the person who gave them master, or none
-	sponsor              int // the person who let them play, or none
-	entered, loggedIn    record.Millis
-	fought               bool // has fragged someone, or been fragged, after the start
-	lastBody, bodyBefore record.Who
+	startSide int
+	contender bool
+	// moved is set if the server put them on another team, and evened if they went there to even the teams.
+	moved, evened         bool
+	strayed, strayedUntil record.Millis
+	patron                int // the person who gave them master, or none
+	sponsor               int // the person who let them play, or none
+	entered, loggedIn     record.Millis
+	fought                bool // has fragged someone, or been fragged, after the start
+	lastBody, bodyBefore  record.Who
 	// played and team are as at the ruling: the team, and the active time on it.
 	played record.Millis
 	team   int
@@ -79,7 +86,8 @@ type side struct {
 	team   int // or none in a duel
 	leader int // the person of a duel, or a team's first
 	size   int // at the start
-	score  int
+	// score is a duellist's, and discounted the part of a team's that does not count.
+	score, discounted int
 
 	awayFor record.Millis
 	// going is how the side went, while nobody of it is in play, and wentAt the number of that event.
@@ -145,6 +153,9 @@ func (t *trial) pass(now record.Millis) {
 	}
 	if now > t.now && t.open() {
 		t.noteLead()
+		t.addStraying(now)
+	}
+	if now > t.now && t.open() {
 		var away [2]record.Millis
 		for s := range t.sides {
 			away[s] = now - t.now - t.sides[s].advance(now)
@@ -160,7 +171,7 @@ func (t *trial) noteLead() { t.lead = t.scoreOf(0) - t.scoreOf(1) }
 
 func (t *trial) scoreOf(s int) int {
 	if t.teamMode {
-		return t.teamScores[t.sides[s].team]
+		return t.teamScores[t.sides[s].team] - t.sides[s].discounted
 	}
 	return t.sides[s].score
 }
@@ -194,96 +205,3 @@ func (t *trial) hear(i int, e *record.Event) {
 		t.voters = nil
 	}
 }
-
-// note keeps what matters whether or not there are sides yet.
-func (t *trial) note(e *record.Event) {
-	switch e.Kind {
-	case record.Login:
-		if p := t.partOf(e.Player); t.Players[e.Player].Account != 0 {
-			p.loggedIn = min(p.loggedIn, e.At)
-		}
-	case record.Play:
-		if p := t.partOf(e.Player); t.started {
-			p.entered = min(p.entered, e.At)
-		}
-	case record.Privilege:
-		t.notePrivilege(e)
-	case record.Speed:
-		t.speed = int(e.Value)
-	case record.Limit:
-		t.limit = record.Millis(e.Value)
-	case record.Death:
-		t.noteDeath(e)
-	case record.Vote:
-		t.voters = append(t.voters, e.Player)
-	case record.End:
-		t.ending = record.Ending(e.Value)
-	case record.Rematch, record.Interrupted:
-		t.noteSequel(e)
-	default:
-	}
-}
-
-// notePrivilege follows master from hand to hand. To set it aside for the next to claim is to hand it on too.
-func (t *trial) notePrivilege(e *record.Event) {
-	const master = 1
-	who := t.conns[e.Player].person
-	switch {
-	case e.Value == 0:
-		if t.started {
-			t.setter = who
-		}
-	case e.By.IsPlayer() && t.conns[e.By].person != who:
-		t.parts[who].patron = t.conns[e.By].person
-	case e.Value == master && t.setter != none && t.setter != who:
-		t.parts[who].patron = t.setter
-	}
-}
-
-func (t *trial) noteDeath(e *record.Event) {
-	by, victim := t.conns[e.By].person, t.conns[e.Player].person
-	switch {
-	case by == victim && e.By != e.Player:
-		return // fragging one's own second connection scores nothing
-	case !t.started:
-		t.botFought = t.botFought || t.people[by].bot || t.people[victim].bot
-		t.early = append(t.early, e)
-		return
-	case by != victim:
-		t.parts[by].fought, t.parts[victim].fought = true, true
-	}
-	t.score(e)
-}
-
-// score counts a frag. After the start, those on a third player count for neither duellist.
-func (t *trial) score(e *record.Event) {
-	if t.sides == nil {
-		return
-	}
-	by, victim := t.playsFor(&t.conns[e.By]), t.playsFor(&t.conns[e.Player])
-	t.fragged = t.fragged || by != none && victim == 1-by && e.Value > 0
-	if by != none && (victim != none || e.At < record.Start) {
-		t.sides[by].score += int(e.Value)
-	}
-}
-
-// playsFor returns the side that a connection plays for when it is in play, or none.
-func (t *trial) playsFor(c *connection) int {
-	if !t.teamMode {
-		return t.parts[c.person].side
-	}
-	for s := range t.sides {
-		if t.sides[s].team == c.team {
-			return s
-		}
-	}
-	return none
-}
-
-func (t *trial) countIn(c *connection, sign int) {
-	if s := t.playsFor(c); s != none && !t.people[c.person].bot {
-		t.sides[s].count(c, sign)
-	}
-}
-
-func (t *trial) partOf(who record.Who) *part { return &t.parts[t.conns[who].person] }

@@ -153,7 +153,7 @@ func (t *trial) ruleTeam(m *model.Match, v *model.Verdict, people []int, s int, 
 		guest := t.isGuest(who)
 		pv.Rated = pv.Result != model.NoResult && !guest && !p.moved
 		// A draw can raise a rating too, so it is earned as a win is.
-		pv.NoGain = pv.Rated && t.share(who, model.Win, t.ruling.at) == model.NoResult
+		pv.NoGain = pv.Rated && result == model.Draw && t.share(who, model.Win, t.ruling.at) == model.NoResult
 		helped = helped || guest && (p.side == s || pv.Result != model.NoResult)
 		rated = rated || pv.Rated
 	}
