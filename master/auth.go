@@ -5,20 +5,27 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
+
+// A login is an account, and the key with which it answers.
+type login struct {
+	account int64
+	key     model.KeyID
+}
 
 // A request is one pair of a reqauth line.
 type request struct {
 	id uint32
-	// account is the name as the directory has it, or empty if the request is refused.
-	account string
+	// login is zero if the request is refused.
+	login login
 }
 
 // A challenge waits on its link for one answer.
 type challenge struct {
 	secret  auth.Challenge
-	account string
+	login   login
 	expires time.Time
 }
 
@@ -37,7 +44,7 @@ func (l *link) reqAuth(b *batch, rest string) {
 		} else if !m.limits.logins.Allow(l.peer, b.now) {
 			m.counters.refusals.Add(1)
 		} else if key, ok := entry.Key(); ok {
-			req.account, b.keys = entry.Name, append(b.keys, key)
+			req.login, b.keys = login{entry.ID, entry.KeyID()}, append(b.keys, key)
 		}
 		b.requests = append(b.requests, req)
 	}
@@ -57,7 +64,7 @@ func (l *link) challenge(b *batch) {
 	made := b.challenges
 	for _, req := range b.requests {
 		delete(l.challenges, req.id)
-		if req.account == "" {
+		if req.login == (login{}) {
 			b.out = l.failAuth(b.out, req.id)
 			continue
 		}
@@ -67,7 +74,7 @@ func (l *link) challenge(b *batch) {
 			l.master.counters.refusals.Add(1)
 			b.out = l.failAuth(b.out, oldest)
 		}
-		l.keep(req.id, challenge{secret: made[0], account: req.account, expires: b.now.Add(challengeLife)})
+		l.keep(req.id, challenge{secret: made[0], login: req.login, expires: b.now.Add(challengeLife)})
 		b.out = wire.AppendChalAuth(b.out, req.id, made[0].Text())
 		made = made[1:]
 		b.now = b.now.Add(time.Nanosecond) // So that no two are equally old.
@@ -143,14 +150,17 @@ func (l *link) confAuth(b *batch, rest string) {
 		}
 		c := l.takeChallenge(pair.ID)
 		// The account may have been banned, or its key reset, since the challenge.
-		entry, _ := l.master.cfg.Accounts.Lookup(c.account)
-		if _, usable := entry.Key(); !safe || !usable || !c.secret.Verify(pair.Value) {
+		entry, _ := l.master.cfg.Accounts.ByID(c.login.account)
+		if !safe || entry.Banned || !entry.HasKey(c.login.key) || !c.secret.Verify(pair.Value) {
 			b.out = l.failAuth(b.out, pair.ID)
 			continue
 		}
 		confirmed = true
-		l.logins.remember(pair.ID, entry.ID)
+		l.logins.remember(pair.ID, c.login)
 		l.master.counters.logins.Add(1)
+		if l.key != "" {
+			b.out = wire.AppendTicket(b.out, pair.ID, l.master.tickets.sign(ticket{c.login, b.now}, l.key))
+		}
 		b.out = wire.AppendSuccAuth(b.out, pair.ID)
 	}
 	if confirmed {
@@ -170,35 +180,4 @@ func (l *link) takeChallenge(id uint32) challenge {
 func (l *link) failAuth(out []byte, id uint32) []byte {
 	l.master.counters.failedLogins.Add(1)
 	return wire.AppendFailAuth(out, id)
-}
-
-// logins maps a link's confirmed request ids to their accounts. It holds two
-// generations, and drops the older when the newer is full.
-type logins struct{ newer, older map[uint32]int64 }
-
-func (ls *logins) remember(id uint32, accountID int64) {
-	if len(ls.newer) >= keptLogins {
-		clear(ls.older)
-		ls.newer, ls.older = ls.older, ls.newer
-	}
-	if ls.newer == nil {
-		ls.newer = make(map[uint32]int64)
-	}
-	ls.newer[id] = accountID
-}
-
-func (ls *logins) forget(id uint32) {
-	delete(ls.newer, id)
-	delete(ls.older, id)
-}
-
-// account returns the account that id was confirmed for. A login that is in use stays among the newest.
-func (ls *logins) account(id uint32) (accountID int64, ok bool) {
-	if accountID, ok = ls.newer[id]; ok {
-		return accountID, true
-	}
-	if accountID, ok = ls.older[id]; ok {
-		ls.remember(id, accountID)
-	}
-	return accountID, ok
 }

@@ -132,16 +132,16 @@ func TestOneChallengeTooManyFailsTheOldest(t *testing.T) {
 }
 
 func TestLoginsKeepTheNewestAndThoseInUse(t *testing.T) {
-	var ls logins
+	ls := recent[uint32, int64]{size: keptLogins}
 	const last = 5*keptLogins + 7
 	for id := range uint32(last + 1) {
 		ls.remember(id, int64(id))
 		if id%keptLogins == 1 {
-			ls.account(0)
+			ls.recall(0)
 		}
 	}
 	for id, want := range map[uint32]bool{0: true, 1: false, last - keptLogins + 1: true, last: true} {
-		if account, ok := ls.account(id); ok != want || ok && account != int64(id) {
+		if account, ok := ls.recall(id); ok != want || ok && account != int64(id) {
 			t.Errorf("id %d gives account %d and %v, want %v", id, account, ok, want)
 		}
 	}

@@ -217,12 +217,14 @@ type peer struct {
 	t     *testing.T
 	conn  net.Conn
 	lines *bufio.Reader
+	// tickets holds the latest for each request id.
+	tickets map[uint32]string
 }
 
 func newPeer(t *testing.T, conn net.Conn) *peer {
 	t.Helper()
 	t.Cleanup(func() { conn.Close() })
-	return &peer{t: t, conn: conn, lines: bufio.NewReader(conn)}
+	return &peer{t: t, conn: conn, lines: bufio.NewReader(conn), tickets: map[uint32]string{}}
 }
 
 func (p *peer) say(format string, args ...any) {
@@ -283,7 +285,11 @@ func (p *peer) try(id uint32, name string) (verdict string) {
 	p.t.Helper()
 	p.say("reqauth %d %s", id, name)
 	p.say("confauth %d %s", id, p.answer(id))
-	return strings.TrimSuffix(p.line(), fmt.Sprint(" ", id))
+	line := p.line()
+	if ticket, ok := strings.CutPrefix(line, fmt.Sprintf("ticket %d ", id)); ok {
+		p.tickets[id], line = ticket, p.line()
+	}
+	return strings.TrimSuffix(line, fmt.Sprint(" ", id))
 }
 
 func (p *peer) login(id uint32, name string) {

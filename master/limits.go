@@ -1,10 +1,10 @@
 package master
 
 import (
-	"net/netip"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/master/internal/registry"
 )
 
 // Limits on links. Those on servers are in the registry, and that on a line is wire.MaxLine.
@@ -37,13 +37,22 @@ const (
 	burstGap = 100 * time.Millisecond
 
 	boardTimeout = time.Second
-	// reportTimeout is when a report that is still not stored gets failstats. Servers do
-	// not send one again, so a slow database is given longer than a working one needs.
-	reportTimeout = 4 * time.Second
+	// answerTimeout is when a report or a record that is still not stored gets its answer. Servers wait 30 seconds.
+	answerTimeout = 10 * time.Second
+	// reportLife is how long a report is kept while the database is away, since servers do not
+	// send one again, and reportPause the longest wait between two tries to store it.
+	reportLife  = time.Hour
+	reportPause = 2 * time.Second
+	// recordReadTimeout is the time from a record's first line to its last.
+	recordReadTimeout = time.Minute
+	// maxRecordAge is the week for which a server sends a record again, and a day to spare.
+	maxRecordAge = 8 * 24 * time.Hour
 
-	// When the master stops, a link is read for drainIdle more, or for drainLogins while a challenge is out.
-	drainIdle   = 100 * time.Millisecond
-	drainLogins = 2 * time.Second
+	// When the master stops, a link is read for drainIdle more, or for drainLogins while a challenge
+	// is out. What it has sent by then has drainReports to be stored.
+	drainReports = 4 * time.Second
+	drainIdle    = 100 * time.Millisecond
+	drainLogins  = 2 * time.Second
 )
 
 // Rates, from which trusted addresses are exempt.
@@ -56,17 +65,14 @@ var (
 )
 
 type limits struct {
-	links   *limit.AddrCounter
-	lists   *limit.AddrLimiter
-	logins  *limit.AddrLimiter
-	reports *limit.Limiter[reportSource]
-}
-
-// A reportSource keeps a server's own reports apart from those of a neighbour
-// that has registered its port, who could otherwise use up its allowance.
-type reportSource struct {
-	server  netip.AddrPort
-	vouched bool
+	links  *limit.AddrCounter
+	lists  *limit.AddrLimiter
+	logins *limit.AddrLimiter
+	// reports and starts keep a server apart from a neighbour that has registered its
+	// port, who could otherwise use up its allowance.
+	reports, starts *limit.Limiter[registry.Sender]
+	memory          *memory
+	storage         *storage
 }
 
 func newLimits(trust limit.Trust) limits {
@@ -74,6 +80,9 @@ func newLimits(trust limit.Trust) limits {
 		links:   limit.NewAddrCounter(maxLinksPerAddr, trust),
 		lists:   limit.NewAddrLimiter(listRate, trust),
 		logins:  limit.NewAddrLimiter(loginRate, trust),
-		reports: limit.NewLimiter[reportSource](reportRate),
+		reports: limit.NewLimiter[registry.Sender](reportRate),
+		starts:  limit.NewLimiter[registry.Sender](reportRate),
+		memory:  newMemory(trust),
+		storage: newStorage(trust),
 	}
 }

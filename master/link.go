@@ -16,6 +16,7 @@ import (
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/internal/registry"
+	"github.com/sauerworld/sauerworld/master/record"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
@@ -30,10 +31,19 @@ type link struct {
 	jobs  sync.WaitGroup
 	slots chan struct{}
 
+	// lasting is for the jobs that store something. It outlasts the master's context by drainReports.
+	lasting context.Context
+	giveUp  context.CancelFunc
+
 	// Only the reading goroutine uses these.
-	logins logins
-	// registering and reporting are closed when the latest regserv or report has been answered.
-	registering, reporting chan struct{}
+	logins recent[uint32, login]
+	// key is the server's, once it has answered keyTest.
+	key      model.ServerKey
+	keyTest  *keyTest
+	incoming incoming
+	// registering is closed when the latest regserv has been answered.
+	registering chan struct{}
+	lastReport  reportTurn
 
 	// mu guards those below, which the expiry timer and a stopping master use too.
 	mu         sync.Mutex
@@ -42,6 +52,9 @@ type link struct {
 	// asked is set by the first request, and stopping once the master stops.
 	asked    bool
 	stopping time.Time
+	// opening is the match whose start was last seen, and owed the last whose record had to be put off.
+	opening opening
+	owed    record.ID
 }
 
 // A batch is the work of answering the lines that arrived together. Links borrow
@@ -63,7 +76,10 @@ func newLink(m *Master, conn net.Conn, peer netip.Addr) *link {
 		_ = tcp.SetKeepAlivePeriod(keepAlive)
 		_ = tcp.SetWriteBuffer(sendBuffer)
 	}
-	return &link{master: m, conn: conn, peer: peer, server: m.registry.Open(peer), slots: make(chan struct{}, maxJobs)}
+	l := &link{master: m, conn: conn, peer: peer, server: m.registry.Open(peer), slots: make(chan struct{}, maxJobs)}
+	l.lasting, l.giveUp = context.WithCancel(context.Background())
+	l.logins.size = keptLogins
+	return l
 }
 
 // serve answers the link until it ends, and returns when its jobs have been answered too.
@@ -74,7 +90,10 @@ func (l *link) serve(ctx context.Context, early []byte) {
 	lines := wire.NewReader(io.MultiReader(bytes.NewReader(early), l.conn))
 	for more := true; more; {
 		text, err := l.read(lines, idleTimeout)
-		if err != nil {
+		if errors.Is(err, os.ErrDeadlineExceeded) && l.incoming.held > 0 && ctx.Err() == nil {
+			l.refuseIncoming(errSlowRecord)
+			continue
+		} else if err != nil {
 			return
 		}
 		// A login grows a stack to several times what waiting needs, and most links wait
@@ -107,6 +126,9 @@ func (l *link) read(lines *wire.Reader, patience time.Duration) (string, error) 
 	if !l.asked {
 		patience = min(patience, firstRequestTimeout)
 	}
+	if l.incoming.held > 0 {
+		patience = min(patience, time.Until(l.incoming.began.Add(recordReadTimeout)))
+	}
 	l.setDeadline(time.Now().Add(patience))
 	l.mu.Unlock()
 
@@ -138,13 +160,22 @@ func (l *link) answer(ctx context.Context, lines string) (more bool) {
 		case wire.RegServ:
 			l.regServ(ctx, b, rest)
 		case wire.Stats:
-			l.stats(ctx, b, rest)
+			l.stats(b, rest)
+		case wire.ReqKey:
+			l.reqKey(b, rest)
+		case wire.ConfKey:
+			l.confKey(b, rest)
 		case wire.List:
 			l.flush(b)
 			l.send(l.master.list(l.peer, func() netip.Addr { return ipOf(l.conn.LocalAddr()) }))
 			return false
+		default:
+			if verb.InRecord() {
+				l.recordLine(b, verb, rest)
+			}
 		}
 	}
+	l.holdIncoming(b.now)
 	l.challenge(b)
 	return l.flush(b)
 }
@@ -216,7 +247,9 @@ func (l *link) end() {
 	l.mu.Lock()
 	l.releaseChallenges()
 	l.mu.Unlock()
+	l.refuseIncoming(wire.ErrCutOff)
 	l.jobs.Wait()
+	l.giveUp()
 	l.server.Close()
 }
 
@@ -226,6 +259,7 @@ func (l *link) stop() {
 	defer l.mu.Unlock()
 	l.stopping = time.Now()
 	l.setDeadline(l.stopping)
+	time.AfterFunc(drainReports, l.giveUp)
 }
 
 // setDeadline bounds the next read, unless the master is stopping: that sets the bound. The caller holds mu.
@@ -240,7 +274,7 @@ func (l *link) setDeadline(deadline time.Time) {
 	_ = l.conn.SetReadDeadline(deadline) // It fails only on a closed connection, as the read then does.
 }
 
-// reason returns the words for a failreg or failstats line.
+// reason returns the words for a line that refuses something.
 func (m *Master) reason(err error) string {
 	switch model.CodeOf(err) {
 	case model.Limited:

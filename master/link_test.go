@@ -50,6 +50,7 @@ func offline(tb testing.TB) *Master {
 	tb.Helper()
 	cfg, _ := newConfig(tb, withAccounts(tb, storetest.SQLite(tb)))
 	m := newMaster(cfg, everywhere{})
+	must(tb, m.load(tb.Context()))
 	run(tb, func(ctx context.Context) error { m.registry.Run(ctx); return nil })
 	tb.Cleanup(m.links.Wait)
 	return m
@@ -133,7 +134,7 @@ func TestLoginsOverTheRateAreRefusedUntilItRecovers(t *testing.T) {
 	})
 }
 
-func TestReportFailsInTimeWhileTheDatabaseHangs(t *testing.T) {
+func TestReportIsAnsweredInTimeWhileTheDatabaseHangs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := offline(t)
 		known, fresh := pipeTo(t, m, trusted), pipeTo(t, m, trusted)
@@ -146,8 +147,8 @@ func TestReportFailsInTimeWhileTheDatabaseHangs(t *testing.T) {
 				p.login(1, "pix")
 				begin := time.Now()
 				p.say("stats 3 ot 1 pix 1 1 1 1 0")
-				p.expect("failstats 1 the database is unavailable")
-				if took := time.Since(begin); took != reportTimeout {
+				p.expect("failstats 1 not confirmed yet:")
+				if took := time.Since(begin); took != answerTimeout {
 					t.Errorf("failstats came after %v", took)
 				}
 			}
@@ -172,7 +173,7 @@ func TestListAndLoginsOutlastTheDatabase(t *testing.T) {
 	must(t, st.Close())
 	p.login(3, "pix")
 	p.say(duelLine)
-	p.expect("failstats 1 the database is unavailable,", "failstats 2")
+	p.expect("failstats 1 not confirmed yet:", "failstats 2")
 	n.duellists(after)
 	testenv.Eventually(t, "both servers to be listed", func() bool { return n.lists(before) && n.lists(after) })
 }
@@ -249,6 +250,7 @@ func FuzzLink(f *testing.F) {
 	for _, seed := range []string{
 		"reqauth 0 pix 1 nobody\nconfauth 0 0 1 \n", "regserv 28785\r\nstats 3 ot 0 pix 1 1 1 1 0 7  0 0 0 0 0 \n",
 		"confauth 0\nstats x\n\nlist\n", "reqauth 1 sauerworldcanary\x00\xff\n",
+		"reqkey " + key.Public().Reveal() + "\nconfkey 0\nrecord 1 5f0c6e1d9a7b4c3e8d2f1a0b9c8d7e6f final 0\ngame 3 ot 0 0\nendrecord\n",
 	} {
 		f.Add(seed)
 	}
@@ -265,6 +267,7 @@ func FuzzLink(f *testing.F) {
 			switch verb, _ := wire.Cut(strings.TrimPrefix(line, "\x00")); {
 			case line == "\x00":
 			case verb == wire.ChalAuth, verb == wire.FailAuth, verb == wire.FailStats, verb == wire.SuccReg, verb == wire.FailReg:
+			case verb == wire.ChalKey, verb == wire.FailKey, verb == wire.FailRecord, verb == wire.RetryRecord:
 			default:
 				t.Errorf("%q was answered with %q", input, line)
 			}

@@ -1,6 +1,7 @@
 // Package master is the TCP service that game servers and players talk to. It
 // registers servers, hands out their list, checks players' keys and takes the
-// reports of matches. docs/protocol.md describes it from the outside.
+// reports and records of matches. docs/protocol.md and docs/record.md describe it
+// from the outside.
 //
 // Each connection is a link with one reader, which takes lines and answers
 // logins in place. What has to wait, a ping or a commit, goes to a goroutine of
@@ -17,6 +18,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/canary"
@@ -25,17 +27,22 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/master/internal/registry"
+	"github.com/sauerworld/sauerworld/master/record"
 )
 
 // Matches stores finished games.
 type Matches interface {
 	// Record returns once the report is durable.
 	Record(ctx context.Context, report model.Report) (matchID int64, err error)
+	// AddRecord returns once the final record is durable. A repeat returns the match that is stored.
+	AddRecord(ctx context.Context, serverID int64, endedAt time.Time, rec *record.Record) (model.JudgedMatch, error)
+	// Preview judges a record so far, and stores nothing.
+	Preview(ctx context.Context, serverID int64, rec *record.Record) (model.JudgedMatch, error)
 	// Observe stores a game that is known only from the server's scoreboard.
 	Observe(ctx context.Context, serverID int64, board *model.Scoreboard) error
 }
 
-// Config sets up a Master. Only PublicHost and Trust may be left out.
+// Config sets up a Master. Only PublicHost, PortalURL and Trust may be left out.
 type Config struct {
 	// Listener takes links, and InfoConn asks servers' info ports. Run closes both.
 	Listener net.Listener
@@ -52,7 +59,10 @@ type Config struct {
 	Domain string
 	// PublicHost is listed in place of 127.0.0.1. By default that is the address which the asker reached.
 	PublicHost string
-	// Trust holds the addresses whose servers are ranked at once, and that are exempt from limits by address.
+	// PortalURL returns the portal's address for players, without a last slash, or "" if that is not
+	// known. It is given the address at which their game server has reached us.
+	PortalURL func(reached netip.Addr) string
+	// Trust holds the addresses whose servers are ranked while they are there, and that are exempt from limits by address.
 	Trust  limit.Trust
 	Logger *slog.Logger
 }
@@ -62,6 +72,7 @@ type Master struct {
 	cfg      Config
 	network  registry.Network
 	registry *registry.Registry
+	tickets  tickets
 	limits   limits
 	counters counters
 
@@ -77,12 +88,17 @@ type Stats struct {
 	Lists                int64
 	Logins, FailedLogins int64
 	Rows, FailedRows     int64
-	Polls, CanaryVisits  int64
+	// Records counts the final records that were taken, and the others those that were refused or put off.
+	Records, FailedRecords, DeferredRecords int64
+	Polls, CanaryVisits                     int64
 	// Refusals counts the requests and links that were turned away for being over a limit.
 	Refusals int64
 }
 
-type counters struct{ links, lists, logins, failedLogins, rows, failedRows, refusals atomic.Int64 }
+type counters struct {
+	links, lists, logins, failedLogins, refusals              atomic.Int64
+	rows, failedRows, records, failedRecords, deferredRecords atomic.Int64
+}
 
 // gamePorts is the real [registry.Network].
 type gamePorts struct{ *info.Client }
@@ -95,11 +111,22 @@ func (gamePorts) Visit(ctx context.Context, game netip.AddrPort, tries ...canary
 func New(ctx context.Context, cfg Config) (*Master, error) {
 	client := info.NewClient(cfg.InfoConn)
 	m := newMaster(cfg, gamePorts{client})
-	if err := m.registry.Load(ctx); err != nil {
+	if err := m.load(ctx); err != nil {
 		_ = client.Close()
-		return nil, fmt.Errorf("read the servers: %w", err)
+		return nil, err
 	}
 	return m, nil
+}
+
+// load reads all that logins and lists need, so that they go on without the database.
+func (m *Master) load(ctx context.Context) (err error) {
+	if m.tickets.secret, err = m.cfg.Store.TicketSecret(ctx); err != nil {
+		return fmt.Errorf("read the secret of tickets: %w", err)
+	}
+	if err := m.registry.Load(ctx); err != nil {
+		return fmt.Errorf("read the servers: %w", err)
+	}
+	return nil
 }
 
 func newMaster(cfg Config, network registry.Network) *Master {
@@ -137,6 +164,7 @@ func (m *Master) Stats() Stats {
 		Links: c.links.Load(), ServersOnline: servers.Online, ServersListed: servers.Listed,
 		Lists: c.lists.Load(), Logins: c.logins.Load(), FailedLogins: c.failedLogins.Load(),
 		Rows: c.rows.Load(), FailedRows: c.failedRows.Load(),
+		Records: c.records.Load(), FailedRecords: c.failedRecords.Load(), DeferredRecords: c.deferredRecords.Load(),
 		Polls: servers.Polls, CanaryVisits: servers.Visits, Refusals: c.refusals.Load(),
 	}
 }

@@ -2,14 +2,13 @@ package master
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/master/internal/registry"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
@@ -18,10 +17,12 @@ var (
 	errNotConfirmed = model.Errorf(model.Forbidden, "not authenticated on this link")
 	errOtherName    = model.Errorf(model.Forbidden, "authenticated under another name")
 	errBanned       = model.Errorf(model.Forbidden, "the account is banned")
+	errKeyEnded     = model.Errorf(model.Forbidden, "the account's key has been reset since this login")
 	errSecondRow    = model.Errorf(model.Conflict, "the account has an earlier row in this match")
 	errTooManyRows  = model.Errorf(model.Limited, "a match may have up to %d rows", model.MaxReportRows)
 	errTooOften     = model.Errorf(model.Limited, "this server has sent over %d reports in an hour", reportRate.Burst)
-	errTooSlow      = model.Errorf(model.Unavailable, "the database is unavailable")
+	errNotYet       = model.Errorf(model.Unavailable, "not confirmed yet: the database is slow to answer, and the master keeps trying")
+	errUnfinished   = errors.New("a report's job did not finish")
 )
 
 // A row is what a stats line's row is answered with: its own error, or else the fate of the report.
@@ -30,25 +31,42 @@ type row struct {
 	err error
 }
 
+// A reportTurn keeps a link's reports in order. Its channels are closed when one has
+// been answered, and when the master has stopped trying to store it.
+type reportTurn struct{ answered, ended chan struct{} }
+
 // stats checks a report against the link's logins as they are now, and leaves the rest to a job.
-func (l *link) stats(ctx context.Context, b *batch, rest string) {
+func (l *link) stats(b *batch, rest string) {
 	report, rows := l.checkReport(rest)
 	if len(rows) == 0 {
 		return
 	}
-	registering, previous := l.registering, l.reporting
-	l.reporting = l.spawn(b, func() {
+	registering, previous, answered := l.registering, l.lastReport, make(chan struct{})
+	ended := l.spawn(b, func() {
+		var once sync.Once
+		answer := func(err error) {
+			once.Do(func() {
+				defer close(answered)
+				wait(previous.answered)
+				if !errors.Is(err, errUnfinished) {
+					l.send(l.master.appendVerdicts(nil, rows, err))
+				}
+			})
+		}
+		defer answer(errUnfinished)
+		defer time.AfterFunc(answerTimeout, func() { answer(errNotYet) }).Stop()
+
 		var err error
 		if len(report.Rows) > 0 {
 			if !l.server.Registered() {
 				wait(registering)
 			}
-			// A report that has been read is finished even if the master is stopping.
-			err = l.record(context.WithoutCancel(ctx), report, previous)
+			err = l.takeReport(report, previous.ended)
 		}
-		wait(previous)
-		l.send(l.master.appendVerdicts(nil, rows, err))
+		answer(err)
+		wait(previous.ended)
 	})
+	l.lastReport = reportTurn{answered, ended}
 }
 
 // checkReport returns a report of the rows that are good, and every row that can be answered.
@@ -69,52 +87,27 @@ func (l *link) checkReport(rest string) (report model.Report, rows []row) {
 }
 
 func (l *link) addRow(report *model.Report, r wire.Row) error {
-	accountID, confirmed := l.logins.account(r.ID)
+	login, confirmed := l.logins.recall(r.ID)
 	named, _ := l.master.cfg.Accounts.Lookup(r.Name)
 	score := model.Score(r.Score)
 	switch err := score.Check(); {
 	case !confirmed:
 		return errNotConfirmed
-	case named.ID != accountID:
+	case named.ID != login.account:
 		return errOtherName
 	case named.Banned:
 		return errBanned
+	case !named.HasKey(login.key):
+		return errKeyEnded
 	case err != nil:
 		return err
-	case slices.ContainsFunc(report.Rows, func(other model.ReportRow) bool { return other.AccountID == accountID }):
+	case slices.ContainsFunc(report.Rows, func(other model.ReportRow) bool { return other.AccountID == named.ID }):
 		return errSecondRow
 	case len(report.Rows) == model.MaxReportRows:
 		return errTooManyRows
 	}
-	report.Rows = append(report.Rows, model.ReportRow{AccountID: accountID, Score: score})
+	report.Rows = append(report.Rows, model.ReportRow{AccountID: named.ID, Score: score})
 	return nil
-}
-
-// record stores a report with the server's scoreboard. That is fetched at once,
-// while it still shows this game, but the link's matches are stored in order.
-func (l *link) record(ctx context.Context, report model.Report, previous <-chan struct{}) error {
-	m, now := l.master, time.Now()
-	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
-	defer cancel()
-
-	server, err := l.server.Reporting(ctx, now)
-	if err != nil {
-		return err
-	}
-	if !m.cfg.Trust.Contains(l.peer) && !m.limits.reports.Allow(reportSource{server.Addr, server.Vouched}, now) {
-		return errTooOften
-	}
-	report.ServerID, report.Vouched = server.ID, server.Vouched
-
-	asking, stopAsking := context.WithTimeout(ctx, boardTimeout)
-	defer stopAsking()
-	report.Board, _ = m.network.Scoreboard(asking, server.Addr) // Without it the match is kept, unrated.
-
-	wait(previous)
-	if _, err = m.cfg.Matches.Record(ctx, report); err != nil && ctx.Err() != nil {
-		return errTooSlow
-	}
-	return err
 }
 
 // appendVerdicts answers each row, in order.
@@ -152,9 +145,4 @@ func wait(job <-chan struct{}) {
 	if job != nil {
 		<-job
 	}
-}
-
-// observe stores a game that is known only from the scoreboard of a server that sends no reports.
-func (m *Master) observe(ctx context.Context, server registry.Reporter, board *model.Scoreboard) error {
-	return m.cfg.Matches.Observe(ctx, server.ID, board)
 }

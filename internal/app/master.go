@@ -3,7 +3,10 @@ package app
 import (
 	"context"
 	"net"
+	"net/netip"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/master"
 )
@@ -30,7 +33,7 @@ func (n *node) addMaster(ctx context.Context) error {
 		Listener: listener, InfoConn: infoConn,
 		Store: n.store, Accounts: n.accounts, Matches: n.stats,
 		Node: hostname + " " + listener.Addr().String(), Domain: n.Domain, PublicHost: n.PublicHost,
-		Trust: n.Trust, Logger: n.log,
+		PortalURL: n.publicPortalURL, Trust: n.Trust, Logger: n.log,
 	})
 	if err != nil {
 		return err
@@ -46,8 +49,21 @@ func (n *node) addMaster(ctx context.Context) error {
 	counter(n, "master_failed_logins_total", "Logins refused or expired.", func() int64 { return m.Stats().FailedLogins })
 	counter(n, "master_rows_total", "Reported rows acknowledged.", func() int64 { return m.Stats().Rows })
 	counter(n, "master_failed_rows_total", "Reported rows refused.", func() int64 { return m.Stats().FailedRows })
+	counter(n, "master_records_total", "Match records acknowledged.", func() int64 { return m.Stats().Records })
+	counter(n, "master_failed_records_total", "Match records refused for good.", func() int64 { return m.Stats().FailedRecords })
+	counter(n, "master_deferred_records_total", "Match records that their server is to send again.", func() int64 { return m.Stats().DeferredRecords })
 	counter(n, "master_polls_total", "Polls of servers' info ports.", func() int64 { return m.Stats().Polls })
 	counter(n, "master_canary_visits_total", "Visits of the canary.", func() int64 { return m.Stats().CanaryVisits })
 	counter(n, "master_refusals_total", "Links and requests turned away for being over a limit.", func() int64 { return m.Stats().Refusals })
 	return nil
+}
+
+// publicPortalURL returns the portal's address for the players of a game server that has reached
+// us at the given address, or "" if the settings do not tell.
+func (n *node) publicPortalURL(reached netip.Addr) string {
+	listening := n.HTTPAddr
+	if at := slices.IndexFunc(n.banner, func(line bannerLine) bool { return line.role == rolePortal }); at >= 0 {
+		listening = strings.TrimPrefix(n.banner[at].addr, "tcp ") // It has the port that the system chose for port 0.
+	}
+	return n.publicURL(listening, reached)
 }

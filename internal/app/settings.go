@@ -3,10 +3,12 @@ package app
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -25,7 +27,8 @@ type settings struct {
 	Roles        []string    `default:"master,lobby,portal" enum:"master,lobby,portal" help:"What this node runs."`
 	Domain       string      `default:"sauerworld" help:"The auth domain that players' keys are filed under."`
 	PublicHost   string      `placeholder:"HOST" help:"The name or address at which players reach this machine (default: the address that the asker reached)."`
-	Trust        limit.Trust `default:"127.0.0.1/32" placeholder:"CIDR" help:"Servers here are ranked at once, and peers here are exempt from rate limits. Repeats (default: ${default})."`
+	PortalURL    string      `placeholder:"URL" help:"The portal's address as players are told it in the game. Set it behind a proxy (default: from --public-host and --http-addr)."`
+	Trust        limit.Trust `default:"127.0.0.1/32" placeholder:"CIDR" help:"Servers are ranked while they are here, and peers here are exempt from rate limits. Repeats (default: ${default})."`
 	Registration string      `default:"prepared" enum:"prepared,open" help:"Who may register: those prepared by an admin or by gauth, or anyone (open)."`
 
 	MasterAddr  string `group:"Addresses" default:":28787" help:"TCP address of the master."`
@@ -41,10 +44,11 @@ type settings struct {
 	ProxyAddr    string      `group:"HTTPS and proxies" placeholder:"ADDR" help:"A second TCP address of the master, for a --trusted-proxy that speaks the PROXY protocol (default: off)."`
 }
 
-// Both values end up in lines of CubeScript that players paste or are sent.
+// These values end up in lines that players paste or are sent.
 var (
 	validDomain = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 	validHost   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]{0,252}$`)
+	validURL    = regexp.MustCompile(`^https?://[A-Za-z0-9][A-Za-z0-9.:/_~-]{0,191}$`)
 )
 
 // Validate is called by kong, and refuses settings that cannot work.
@@ -56,6 +60,8 @@ func (s *settings) Validate() error {
 		return errors.New("--domain takes up to 64 letters, digits, dots, dashes and underscores")
 	case s.PublicHost != "" && !validHost.MatchString(s.PublicHost):
 		return errors.New("--public-host takes a host name or an IPv4 address, with no scheme and no port")
+	case s.PortalURL != "" && !validURL.MatchString(s.PortalURL):
+		return errors.New("--portal-url takes an address such as https://stats.example.org, of up to 200 characters and with no query")
 	case s.ProxyAddr != "" && len(s.TrustedProxy) == 0:
 		return errors.New("--proxy-addr needs --trusted-proxy, the address that the proxy connects from")
 	}
@@ -63,6 +69,33 @@ func (s *settings) Validate() error {
 }
 
 func (s *settings) plays(role string) bool { return slices.Contains(s.Roles, role) }
+
+// publicURL returns where players find a portal that listens on the given address, or "" if
+// that would be a guess. Their game server has reached this machine at reached.
+func (s *settings) publicURL(listening string, reached netip.Addr) string {
+	if s.PortalURL != "" {
+		return strings.TrimRight(s.PortalURL, "/")
+	}
+	host, port, err := net.SplitHostPort(listening)
+	bound, _ := netip.ParseAddr(host)
+	everywhere := host == "" || bound.IsUnspecified()
+	switch {
+	case err != nil, !s.plays(rolePortal), len(s.TrustedProxy) > 0:
+		return ""
+	case s.PublicHost != "" && !bound.IsLoopback():
+		host = s.PublicHost
+	case s.PublicHost != "", s.TLSCert != "", everywhere && reached.IsLoopback():
+		// Something forwards to it, its certificate is for a name, or the server's players are elsewhere.
+		return ""
+	case everywhere:
+		host = reached.String()
+	}
+	scheme, usual := "http://", ":80"
+	if s.TLSCert != "" {
+		scheme, usual = "https://", ":443"
+	}
+	return scheme + strings.TrimSuffix(net.JoinHostPort(host, port), usual)
+}
 
 var prefixType = reflect.TypeFor[netip.Prefix]()
 

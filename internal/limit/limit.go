@@ -51,7 +51,10 @@ func NewLimiter[K comparable](r Rate) *Limiter[K] {
 }
 
 // Allow reports whether key may have one more event at now, and if so counts it.
-func (l *Limiter[K]) Allow(key K, now time.Time) bool {
+func (l *Limiter[K]) Allow(key K, now time.Time) bool { return l.AllowN(key, now, 1) }
+
+// AllowN is [Limiter.Allow] for n events, all or none.
+func (l *Limiter[K]) AllowN(key K, now time.Time, n int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now.Sub(l.swept) >= sweepEvery {
@@ -63,7 +66,17 @@ func (l *Limiter[K]) Allow(key K, now time.Time) bool {
 		bucket = l.rate.Bucket()
 		l.buckets[key] = bucket
 	}
-	return bucket.AllowN(now, 1)
+	return bucket.AllowN(now, n)
+}
+
+// Has reports whether key could have n events at now. It counts nothing.
+func (l *Limiter[K]) Has(key K, now time.Time, n int) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if bucket, ok := l.buckets[key]; ok {
+		return bucket.TokensAt(now) >= float64(n)
+	}
+	return n <= l.rate.Burst
 }
 
 // RetryAfter returns how long key must wait from now for its next event, or
@@ -117,23 +130,29 @@ func NewCounter[K comparable](most int) *Counter[K] {
 
 // Acquire reports whether key may hold one more thing, and if so counts it.
 // Each success must be matched by one Release.
-func (c *Counter[K]) Acquire(key K) bool {
+func (c *Counter[K]) Acquire(key K) bool { return c.AcquireN(key, 1) }
+
+// AcquireN is [Counter.Acquire] for n things, all or none.
+func (c *Counter[K]) AcquireN(key K, n int) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.held[key] >= c.most {
+	if c.held[key]+n > c.most {
 		return false
 	}
-	c.held[key]++
+	c.held[key] += n
 	return true
 }
 
 // Release gives back one thing that key holds.
-func (c *Counter[K]) Release(key K) {
+func (c *Counter[K]) Release(key K) { c.ReleaseN(key, 1) }
+
+// ReleaseN gives back n things that key holds.
+func (c *Counter[K]) ReleaseN(key K, n int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.held[key] <= 1 {
+	if c.held[key] <= n {
 		delete(c.held, key)
 		return
 	}
-	c.held[key]--
+	c.held[key] -= n
 }

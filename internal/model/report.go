@@ -2,6 +2,7 @@ package model
 
 import (
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -17,7 +18,9 @@ const (
 // Report is a game server's word on a finished game, cut down to the rows that its link has proven.
 type Report struct {
 	ServerID int64
-	Mode     Mode
+	// EndedAt is when the report reached the master, or zero for now. It may be stored much later.
+	EndedAt time.Time
+	Mode    Mode
 	// Map is UTF-8.
 	Map  string
 	Rows []ReportRow

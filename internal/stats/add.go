@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -24,7 +25,7 @@ func (s *Service) Record(ctx context.Context, report model.Report) (matchID int6
 		return 0, err
 	}
 	now := s.Now()
-	judged, err := s.submit(ctx, played(m, now, now))
+	judged, err := s.submit(ctx, played(m, cmp.Or(report.EndedAt, now), now))
 	if err != nil {
 		return 0, err
 	}

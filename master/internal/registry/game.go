@@ -82,7 +82,7 @@ func (r *Registry) storeGame(ctx context.Context, e *entry, now time.Time) {
 	if link := e.holder.link; link.Up() && link.Node != r.cfg.Node {
 		return // That master polls it too.
 	}
-	server := Reporter{ID: e.ID, Addr: e.Addr, Ranked: e.holder.ranked}
+	server := Reporter{Sender: Sender{Addr: e.Addr}, ID: e.ID, Ranked: e.holder.ranked}
 	r.spawn(e.Addr, func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastSaveTimeout)
 		defer cancel()

@@ -6,7 +6,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// The most lines of scoreboards that are kept of one game. The first is some fifty changes among twenty players.
+// The most lines of scoreboards that are kept of one game. The first is fifty changes among twenty players.
 const (
 	rankedPollLines   = 2048
 	unrankedPollLines = 128
@@ -70,7 +70,7 @@ func goesOn(before, after *model.Scoreboard) bool {
 }
 
 func sameLineUp(a, b *model.Scoreboard) bool {
-	return a.MasterMode == b.MasterMode && slices.EqualFunc(a.Players, b.Players, func(p, q model.BoardPlayer) bool {
-		return p.Nick == q.Nick && p.Team == q.Team && p.Spectator == q.Spectator && p.Bot == q.Bot
+	return a.MasterMode == b.MasterMode && a.Speed == b.Speed && slices.EqualFunc(a.Players, b.Players, func(p, q model.BoardPlayer) bool {
+		return p.Nick == q.Nick && p.Team == q.Team && p.Spectator == q.Spectator && p.Bot == q.Bot && p.Master == q.Master
 	})
 }

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"database/sql"
 	"log/slog"
 	"net/netip"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/master/mastertest"
 )
 
@@ -27,9 +29,12 @@ var home = netip.MustParseAddrPort("192.0.2.1:28785")
 type world struct {
 	t     *testing.T
 	store *store.Store
+	path  string
 
 	mu    sync.Mutex
 	board *model.Scoreboard
+	// silent is the one address that does not show board.
+	silent netip.AddrPort
 	// A server passes names tried under passes on to link, unless refusal keeps the canary out.
 	passes  []string
 	link    *Link
@@ -43,7 +48,11 @@ func simulate(t *testing.T, test func(*testing.T, *world)) {
 	t.Helper()
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		test(t, &world{t: t, store: storetest.SQLite(t), board: mastertest.Open(), passes: []string{domain}, polls: map[netip.AddrPort]int{}})
+		path := testenv.SQLite(t)
+		test(t, &world{
+			t: t, store: storetest.Open(t, path), path: path,
+			board: mastertest.Open(), passes: []string{domain}, polls: map[netip.AddrPort]int{},
+		})
 	})
 }
 
@@ -53,10 +62,29 @@ func (w *world) with(look func()) {
 	look()
 }
 
+// exec runs a statement as a host would, behind the store's back.
+func (w *world) exec(statement string, args ...any) {
+	w.t.Helper()
+	synctest.Wait()
+	db, err := sql.Open("sqlite", w.path)
+	if err == nil {
+		defer db.Close()
+		_, err = db.ExecContext(w.t.Context(), statement, args...)
+	}
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
 func (w *world) show(board *model.Scoreboard) { w.with(func() { w.board = board }) }
 
-func (w *world) Ping(ctx context.Context, _ netip.AddrPort) (board *model.Scoreboard, err error) {
-	if w.with(func() { board = w.board }); board == nil {
+func (w *world) Ping(ctx context.Context, game netip.AddrPort) (board *model.Scoreboard, err error) {
+	w.with(func() {
+		if game != w.silent {
+			board = w.board
+		}
+	})
+	if board == nil {
 		<-ctx.Done()
 		err = info.ErrSilent
 	}
@@ -80,15 +108,19 @@ func (w *world) Visit(_ context.Context, _ netip.AddrPort, tries ...canary.Try) 
 	return w.refusal
 }
 
-func (w *world) start(node string) (r *Registry, stop func()) {
+func (w *world) start(node string, options ...func(*Config)) (r *Registry, stop func()) {
 	w.t.Helper()
-	r = New(Config{
+	cfg := Config{
 		Store: w.store, Network: w, Node: node, Domain: domain, Logger: slog.New(slog.NewTextHandler(w.t.Output(), nil)),
 		Observe: func(_ context.Context, _ Reporter, board *model.Scoreboard) error {
 			w.with(func() { w.games = append(w.games, board) })
 			return nil
 		},
-	})
+	}
+	for _, option := range options {
+		option(&cfg)
+	}
+	r = New(cfg)
 	if err := r.Load(w.t.Context()); err != nil {
 		w.t.Fatal(err)
 	}

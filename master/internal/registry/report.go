@@ -8,15 +8,21 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// A Reporter is the server behind a link that sends a report or a record.
-type Reporter struct {
-	ID     int64
-	Addr   netip.AddrPort
-	Ranked bool
-	// Vouched is set if the link is known to be the server's own: it has proved the server's key,
+// A Sender is what a registered link is known to be, without asking the database.
+type Sender struct {
+	Addr netip.AddrPort
+	Key  model.ServerKey
+	// Vouched is set if the link is known to be its server's own: it has proved the server's key,
 	// a canary's name came back on it, or its address is trusted.
 	Vouched bool
-	// Neighbour is set if it is known not to be, so that the scoreboard at Addr says nothing for it.
+}
+
+// A Reporter is the stored server behind a link.
+type Reporter struct {
+	Sender
+	ID     int64
+	Ranked bool
+	// Neighbour is set if the link is known not to be that of the server at Addr, whose scoreboard then says nothing for it.
 	Neighbour bool
 }
 
@@ -26,6 +32,31 @@ var (
 	errNoDatabase    = model.Errorf(model.Unavailable, "the database is unavailable")
 	errNotConfirmed  = model.Errorf(model.Unavailable, "the master's test visit has yet to confirm this server's key")
 )
+
+// Sender returns Forbidden unless the link has registered a game server.
+func (l *Link) Sender() (Sender, error) {
+	l.registry.mu.Lock()
+	defer l.registry.mu.Unlock()
+	return l.sender()
+}
+
+func (l *Link) sender() (Sender, error) {
+	r := l.registry
+	if !l.registered {
+		return Sender{}, errNotRegistered
+	}
+	if e := r.servers[l.claimed]; e != nil && e.Lobby {
+		return Sender{}, errLobby
+	}
+	return Sender{Addr: l.claimed, Key: l.key, Vouched: l.key != "" || l.proven == l.claimed || r.cfg.Trust.Contains(l.ip)}, nil
+}
+
+// Ranked reports whether the link speaks for a server that is known to be ranked.
+func (l *Link) Ranked() bool {
+	l.registry.mu.Lock()
+	defer l.registry.mu.Unlock()
+	return l.server != nil && l.server.ranked
+}
 
 // Reporting notes that the link has sent a report, and says whose it is. If
 // that is not known yet, it waits until ctx ends, and then returns Unavailable.
@@ -48,11 +79,10 @@ func (l *Link) reporting(now time.Time) (_ Reporter, saved <-chan struct{}, err 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s, e := l.server, r.servers[l.claimed]
+	sender, err := l.sender()
 	switch _, waiting := r.waiting[l]; {
-	case !l.registered:
-		return Reporter{}, nil, errNotRegistered
-	case e != nil && e.Lobby:
-		return Reporter{}, nil, errLobby
+	case err != nil:
+		return Reporter{}, nil, err
 	case s == nil && waiting:
 		return Reporter{}, r.saved, errNotConfirmed
 	case s == nil:
@@ -62,19 +92,15 @@ func (l *Link) reporting(now time.Time) (_ Reporter, saved <-chan struct{}, err 
 	if there && now.Sub(e.ReportAt) >= reportGrain {
 		r.learn(e, model.Server{ReportAt: stamp(now)})
 	}
-	vouched := l.key != "" || l.proven == l.claimed || r.cfg.Trust.Contains(l.ip)
-	return Reporter{
-		ID: s.id, Addr: l.claimed, Ranked: s.ranked,
-		Vouched: vouched, Neighbour: !vouched && (s.link.Confirmed || !there),
-	}, nil, nil
+	return Reporter{Sender: sender, ID: s.id, Ranked: s.ranked, Neighbour: !sender.Vouched && (s.link.Confirmed || !there)}, nil, nil
 }
 
-// Polls returns the link's address, and what polls have seen there of a game of that mode and map, oldest first.
-func (l *Link) Polls(mode model.Mode, mapName string) (netip.AddrPort, []*model.Scoreboard) {
+// Polls returns what polls have seen at the link's address of a game of that mode and map, oldest first.
+func (l *Link) Polls(mode model.Mode, mapName string) []*model.Scoreboard {
 	l.registry.mu.Lock()
 	defer l.registry.mu.Unlock()
 	if e := l.registry.servers[l.claimed]; e != nil {
-		return l.claimed, e.polls.of(mode, mapName)
+		return e.polls.of(mode, mapName)
 	}
-	return l.claimed, nil
+	return nil
 }

@@ -78,7 +78,9 @@ func (r *Registry) startVisit(ctx context.Context, e *entry, ours bool, now time
 	if obstacle == nil && !r.visits.Allow(e.Addr, now) {
 		return
 	}
-	e.visit.asked, e.visit.contested = false, false
+	// A server that has passed is not tried again unasked, so it stays asked until there is a way in.
+	e.visit.asked = e.visit.asked && obstacle != nil && e.Canary.Verdict == model.VerdictPassed
+	e.visit.contested = false
 	if obstacle != nil {
 		r.learn(e, model.Server{Canary: model.Canary{VisitAt: at, Obstacle: obstacle.Error(), ObstacleAt: at}})
 		return
