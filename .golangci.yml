@@ -71,9 +71,14 @@ linters:
             - { pkg: math/big, desc: "it is slow and not constant-time: for tests only" }
             - { pkg: github.com/sauerworld/sauerworld/internal/testenv, desc: for tests only }
         model:
-          files: ["**/internal/model/**", "**/internal/rating/**", "**/internal/enet/**", "**/internal/retry/**", "**/internal/view/**", "**/auth/*.go", "!$test"]
+          files: ["**/internal/model/**", "**/internal/rating/**", "**/internal/enet/**", "**/internal/retry/**", "**/internal/view/**", "**/master/record/**", "**/auth/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x, github.com/sauerworld/sauerworld/internal/model, github.com/sauerworld/sauerworld/auth/internal]
+          allow:
+            - $gostd
+            - golang.org/x
+            - github.com/sauerworld/sauerworld/auth/internal
+            - github.com/sauerworld/sauerworld/internal/model
+            - github.com/sauerworld/sauerworld/master/record
         without-database:
           files: ["**/internal/judge/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
           deny:

@@ -51,7 +51,7 @@ func (v *visitor) answered(q question, text string) {
 	}
 }
 
-// closeQuestion returns where the answer to q is awaited, or nil if it is not.
+// closeQuestion ends q, and returns the channel that waits for its answer, or nil if q is not open.
 func (v *visitor) closeQuestion(q question) chan<- string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -88,7 +88,7 @@ func (v *visitor) challengeAt(ctx context.Context, master *client.Client, key of
 	return err
 }
 
-// isNo reports whether a master refused what the visitor gave, or would have.
+// isNo reports whether err blames the visitor's name or answer, and not the master.
 func isNo(err error) bool {
 	return errors.Is(err, client.ErrRefused) || errors.Is(err, client.ErrInvalid)
 }

@@ -39,7 +39,7 @@ const (
 	nodesAgreeWithin = 2 * time.Second
 	// closeWithin bounds the wait for commands and goodbyes on shutdown.
 	closeWithin = 8 * time.Second
-	// roundEvery is the grain of helloWithin, and of showing who is an admin.
+	// roundEvery is how often helloWithin is checked and the list of admins is updated.
 	roundEvery = time.Second
 )
 

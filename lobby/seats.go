@@ -103,7 +103,7 @@ func (s *Server) part(v *visitor) {
 	v.session.Leave()
 }
 
-// tellOthers sends a packet to all who have joined, but one, which may be nil.
+// tellOthers sends a packet to all who have joined except one visitor, who may be nil.
 func (s *Server) tellOthers(except *visitor, packet *cube.Writer) {
 	for _, v := range s.byPeer {
 		if v != except && v.session != nil {
