@@ -3,10 +3,17 @@ package store
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"gorm.io/gorm"
 
 	"github.com/sauerworld/sauerworld/internal/testenv"
 )
@@ -86,5 +93,56 @@ func FuzzBackupReader(f *testing.F) {
 				t.Fatalf("%d values from %+v", got, chunk)
 			}
 		}
+	})
+}
+
+func TestBackupCarriesNullsAndFractions(t *testing.T) {
+	whole := migrations
+	t.Cleanup(func() { migrations, backupTables = whole, backupTables[:len(backupTables)-1] })
+	migrations = append(slices.Clone(whole), func(m *migrator) {
+		m.createTables(table{name: "samples", key: "id", columns: []string{"id INT"}})
+		for _, column := range []string{"whole BIGINT NULL", "part DOUBLE NULL", "words VARCHAR(9) NULL", "bytes BLOB"} {
+			m.addColumn("samples", column)
+		}
+	})
+	backupTables = append(backupTables, backupTable{name: "samples", since: len(migrations)})
+
+	type sample struct {
+		ID    int64
+		Whole *int64
+		Part  *float64
+		Words *string
+		Bytes []byte
+	}
+	want := []sample{
+		{ID: 1, Bytes: []byte{}},
+		{2, new(int64(0)), new(0.0), new(""), []byte{0}},
+		{3, new(int64(math.MinInt64)), new(0.1 + math.SmallestNonzeroFloat32), new("ж"), []byte{0xff}},
+		{4, nil, new(-1500.0000000000002), nil, []byte{}},
+	}
+	open := func(t *testing.T, location string) *gorm.DB {
+		t.Helper()
+		st, err := Open(t.Context(), location)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = st.Close() })
+		return st.writer
+	}
+	testenv.EachDB(t, func(t *testing.T, source string) {
+		var file bytes.Buffer
+		if err := errors.Join(open(t, source).Create(want).Error, Backup(t.Context(), source, &file, func(int64) {})); err != nil {
+			t.Fatal(err)
+		}
+		testenv.EachDB(t, func(t *testing.T, target string) {
+			if err := Restore(t.Context(), target, bytes.NewReader(file.Bytes()), func(int64) {}); err != nil {
+				t.Fatal(err)
+			}
+			var got []sample
+			err := open(t, target).Order("id").Find(&got).Error
+			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" || err != nil {
+				t.Error(diff, err)
+			}
+		})
 	})
 }

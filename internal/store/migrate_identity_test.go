@@ -169,12 +169,8 @@ func TestAnInterruptedLogMigrationIsFinishedByTwoNodes(t *testing.T) {
 		}
 		db.exec("UPDATE log_entries SET logged_at = id")
 
-		nodeCount := 1
-		if db.dialect == dialectMySQL {
-			nodeCount = 2
-		}
 		var nodes errgroup.Group
-		for range nodeCount {
+		for range 2 {
 			nodes.Go(func() error {
 				st, err := Open(t.Context(), db.location)
 				if err != nil {

@@ -14,8 +14,15 @@ import (
 type migrator struct {
 	dialect
 	ctx context.Context
-	tx  *sql.Tx
+	tx  statementRunner
 	err error
+}
+
+// statementRunner is a [*sql.Tx].
+type statementRunner interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
 func (m *migrator) exec(statement string, args ...any) {
