@@ -25,12 +25,19 @@ func (t *trial) actor(by record.Who) actor {
 
 // actorOf finds the side that someone is on, or got master from.
 func (t *trial) actorOf(who int) actor {
-	for p, hands := who, 0; p != none && hands < len(t.parts); p, hands = t.parts[p].patron, hands+1 {
-		if side := t.parts[p].side; side != none {
-			return actor{who, side}
-		}
+	if p := &t.parts[who]; p.side == none {
+		return actor{who, p.actsFor}
 	}
-	return actor{who, none}
+	return actor{who, t.parts[who].side}
+}
+
+// handOver notes that one person got master from another. Before the start there are no sides to act for yet.
+func (t *trial) handOver(from, to int) {
+	if !t.started {
+		t.parts[to].patron = from
+	} else if side := t.actorOf(from).side; side != none {
+		t.parts[to].actsFor = side
+	}
 }
 
 // voted takes a vote for the act of a side if most of that side were in favour, and most of the other were not.

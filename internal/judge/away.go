@@ -104,17 +104,17 @@ func (t *trial) paused(e *record.Event) {
 	}
 }
 
-func (t *trial) wait(real record.Millis) {
+func (t *trial) wait(length record.Millis) {
 	p := &t.pause
 	switch s := p.by.side; {
-	case !slices.ContainsFunc(t.people, func(p person) bool { return p.connections > 0 && !p.bot }):
+	case t.humans == 0:
 		// The clock of an empty server stands still, so nobody could ever be away for long enough.
-		t.addAway([2]record.Millis{real, real}, t.now)
+		t.addAway([2]record.Millis{length, length}, t.now)
 	case !p.on:
 	case s == none:
-		p.outside = min(p.outside+real, never)
+		p.outside = min(p.outside+length, never)
 	case t.sides[1-s].playing > 0: // to wait for an opponent who has dropped is a courtesy
-		if p.held[s] += real; p.held[s] > pauseLimit {
+		if p.held[s] += length; p.held[s] > pauseLimit {
 			t.upset(p.by, model.IncidentLongPause, none)
 		}
 	}

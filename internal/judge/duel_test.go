@@ -222,6 +222,16 @@ func TestInterferingInADuel(t *testing.T) {
 	})
 }
 
+func TestMasterThatWasHandedOnBeforeTheStart(t *testing.T) {
+	g := level()
+	ann, bob := g.Watcher("ann", 0), g.Watcher("bob", 0)
+	g.Master(bob, ann).Master(ann, miu) // as at time 0, in any order
+	g.At(at(1, 0)).Frag(pix, miu, 1).Leave(pix, bob)
+	if got := told(judged(t, g.Finish())); got != "bob watcher, "+pixWins+"; bob kicked pix at 1:00" {
+		t.Error(got)
+	}
+}
+
 func vote(g game, voters ...record.Who) game {
 	for _, who := range voters {
 		g.Add(record.Event{Kind: record.Vote, Player: who})

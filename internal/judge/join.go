@@ -43,7 +43,7 @@ func join(m *model.Match, board *model.Scoreboard) ([]model.BoardPlayer, model.E
 			rest = append(rest, line)
 		}
 	}
-	return append(own, addGuests(m, rest)...), model.BoardAgrees
+	return slices.Concat(own, addGuests(m, rest)), model.BoardAgrees
 }
 
 // asAtTheEnd returns a scoreboard's lines without second connections, which get a copy of the

@@ -130,3 +130,10 @@ func teamPlace(teams []model.Team, name string) int {
 	}
 	return 0
 }
+
+func oneIf(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}

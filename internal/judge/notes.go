@@ -41,9 +41,9 @@ func (t *trial) notePrivilege(e *record.Event) {
 			t.setter = who
 		}
 	case e.By.IsPlayer() && t.conns[e.By].person != who:
-		t.parts[who].patron = t.conns[e.By].person
+		t.handOver(t.conns[e.By].person, who)
 	case e.Value == master && t.setter != none && t.setter != who:
-		t.parts[who].patron = t.setter
+		t.handOver(t.setter, who)
 	}
 }
 

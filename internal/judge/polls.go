@@ -126,13 +126,6 @@ func drift(a, b model.BoardPlayer) int {
 	return max(a.Frags-b.Frags, b.Frags-a.Frags) + max(a.Deaths-b.Deaths, b.Deaths-a.Deaths)
 }
 
-func oneIf(yes bool) int {
-	if yes {
-		return 1
-	}
-	return 0
-}
-
 func poll(m *model.Match, board *model.Scoreboard, lineOf func(player int) model.BoardPlayer) model.Poll {
 	p := model.Poll{
 		SecondsLeft: board.SecondsLeft, Speed: board.Speed, MasterMode: board.MasterMode,

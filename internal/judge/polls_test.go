@@ -159,7 +159,8 @@ func TestATeamGamesStatsLineWithPolls(t *testing.T) {
 		{"a leader is gone, and the others win", func(p *polled) { p.leave("g2").poll(295).Teams[1].Score = 5; p.poll(1) }, "unsettled: " + noTeam},
 		{"all leaders are gone", func(p *polled) { p.poll(20).leave("g1", "g2").poll(15).poll(1) }, "unsettled: " + noTeam},
 		{"a guest takes a winner's place", func(p *polled) {
-			p.poll(100).leave("g2").Players = append(p.Players, model.BoardPlayer{Nick: "x", Team: "good"})
+			p.poll(100).leave("g2")
+			p.Players = append(p.Players, model.BoardPlayer{Nick: "x", Team: "good"})
 			p.poll(95).frag("x", "e1", 3).poll(1)
 		}, "e1 LOSS, e2 LOSS, g1 WIN-, g2 WIN-, x none"},
 	})

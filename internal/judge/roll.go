@@ -19,6 +19,7 @@ type roll struct {
 	*record.Record
 	conns  []connection
 	people []person
+	humans int // connections that are there now
 	now    record.Millis
 	// teamScores is by index in the record's Teams.
 	teamScores []int
@@ -29,9 +30,9 @@ type roll struct {
 
 // connection is the present state of one of a record's players.
 type connection struct {
-	person                    int
-	connected, playing, alive bool
-	team                      int
+	person         int
+	playing, alive bool
+	team           int
 }
 
 // person is an account over all its connections, or a guest or a bot.
@@ -87,10 +88,12 @@ func (ro *roll) sameAs(line *record.Player) int {
 	return who
 }
 
+// plus adds scores, and stays within the limits of one.
 func plus(a, b record.Score) record.Score {
+	count := func(a, b int) int { return min(max(a+b, -record.MaxCount), record.MaxCount) }
 	return record.Score{
-		Frags: a.Frags + b.Frags, Deaths: a.Deaths + b.Deaths, Flags: a.Flags + b.Flags,
-		Teamkills: a.Teamkills + b.Teamkills, Damage: a.Damage + b.Damage, ShotDamage: a.ShotDamage + b.ShotDamage,
+		Frags: count(a.Frags, b.Frags), Deaths: count(a.Deaths, b.Deaths), Flags: count(a.Flags, b.Flags), Teamkills: count(a.Teamkills, b.Teamkills),
+		Damage: min(a.Damage+b.Damage, record.MaxDamage), ShotDamage: min(a.ShotDamage+b.ShotDamage, record.MaxDamage),
 	}
 }
 
@@ -160,15 +163,16 @@ func (ro *roll) change(e *record.Event) {
 	p.count(c, -1)
 	switch e.Kind {
 	case record.Join:
-		c.connected = true
 		p.connections++
+		ro.humans += oneIf(!p.bot)
 	case record.SetTeam:
 		c.team = int(e.Team)
 	case record.Play:
 		c.playing = true
 	case record.Leave:
-		c.connected, c.playing, c.alive = false, false, false
+		c.playing, c.alive = false, false
 		p.connections--
+		ro.humans -= oneIf(!p.bot)
 	case record.Spectate:
 		c.playing, c.alive = false, false
 	default:

@@ -24,11 +24,12 @@ func fromScores(m *model.Match) model.Verdict {
 	h.findContenders()
 	h.v.Unrated = h.whyUnrated()
 	settled := true
-	if m.Mode.Teams() {
+	switch {
+	case m.Mode.Teams():
 		settled = h.decideTeams()
-	} else if len(h.contenders) == 2 && m.Evidence.HasBoard() && (h.v.Unrated == model.Rated || !h.othersPlay()) {
+	case len(h.contenders) == 2 && m.Evidence.HasBoard() && (h.v.Unrated == model.Rated || !h.othersPlay()):
 		settled = h.decideDuel()
-	} else {
+	default:
 		decideFrags(m, &h.v, h.stayed)
 	}
 	switch {

@@ -86,5 +86,21 @@ func (t *trial) seat(sides []side) {
 	for _, e := range t.early {
 		t.score(e)
 	}
+	for who := range t.parts {
+		t.parts[who].actsFor = t.patronSide(who)
+	}
 	t.noteLead()
+}
+
+// patronSide follows master back from hand to hand, and returns the side that it came from, or none.
+func (t *trial) patronSide(who int) int {
+	for range t.parts { // it may have gone round in a circle
+		if who = t.parts[who].patron; who == none {
+			break
+		}
+		if side := t.parts[who].side; side != none {
+			return side
+		}
+	}
+	return none
 }

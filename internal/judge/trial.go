@@ -67,7 +67,8 @@ type part struct {
 	// moved is set if the server put them on another team, and evened if they went there to even the teams.
 	moved, evened         bool
 	strayed, strayedUntil record.Millis
-	patron                int // the person who gave them master, or none
+	actsFor               int // the side that gave them master, or none
+	patron                int // the person who did so before the start, or none
 	sponsor               int // the person who let them play, or none
 	entered, loggedIn     record.Millis
 	fought                bool // has fragged someone, or been fragged, after the start
@@ -124,7 +125,7 @@ func try(r *record.Record) *trial {
 	t.parts = make([]part, len(t.people))
 	for i := range t.parts {
 		t.parts[i] = part{
-			side: none, startSide: none, patron: none, sponsor: none, team: none, entered: never, loggedIn: never,
+			side: none, startSide: none, actsFor: none, patron: none, sponsor: none, team: none, entered: never, loggedIn: never,
 			lastBody: record.Nobody, bodyBefore: record.Nobody,
 		}
 	}

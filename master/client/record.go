@@ -51,6 +51,13 @@ func checkRecord(r *record.Record) error {
 	if err := r.Check(); err != nil {
 		return err
 	}
+	numbers := make(map[uint16]bool, len(r.Players))
+	for i := range r.Players {
+		numbers[r.Players[i].Number] = true
+	}
+	if len(numbers) < len(r.Players) {
+		return errors.New("each player needs a number of its own")
+	}
 	for _, e := range r.Events {
 		if e.Kind != record.Login {
 			continue

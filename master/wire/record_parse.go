@@ -70,7 +70,7 @@ func (p *RecordParser) Line(verb Verb, rest string) (parsed Parsed, done bool) {
 		return Parsed{}, false
 	}
 	p.lines++
-	p.head.Bytes += len(verb) + len(rest) + len(" \n")
+	p.head.Bytes += len(verb) + min(len(rest), len(" ")) + len(rest) + len("\n")
 	switch {
 	case p.lines > MaxRecordLines || p.head.Bytes > MaxRecordBytes:
 		p.Refuse(ErrTooLarge)
