@@ -78,6 +78,7 @@ linters:
             - golang.org/x
             - github.com/sauerworld/sauerworld/auth/internal
             - github.com/sauerworld/sauerworld/internal/model
+            - github.com/sauerworld/sauerworld/internal/summary
             - github.com/sauerworld/sauerworld/master/record
         without-database:
           files: ["**/internal/judge/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]

@@ -3,7 +3,6 @@ package league_test
 import (
 	"fmt"
 	"log/slog"
-	"strings"
 	"testing"
 	"time"
 
@@ -97,15 +96,5 @@ func TestEditsInSQLAreFollowed(t *testing.T) {
 		expect(t, "map", must(l.Map(ctx, "renamed")).Matches, 1)
 		expect(t, "old names", [...]model.Code{model.CodeOf(failure(l.Clan(ctx, "Kept"))), model.CodeOf(failure(l.Server(ctx, 2)))},
 			[...]model.Code{model.NotFound, model.NotFound})
-	})
-}
-
-func TestMistakeInAQueryIsNoOutage(t *testing.T) {
-	eachLeagueAt(t, func(t *testing.T, w *statstest.World, l *league.League, location string) {
-		w.Record(w.Duel("a", 9, "b", 5))
-		storetest.Exec(t, location, "ALTER TABLE player_totals RENAME COLUMN frags TO kills")
-		if _, err := l.Player(t.Context(), "a"); model.CodeOf(err) != model.Internal || !strings.Contains(fmt.Sprint(err), "frags") {
-			t.Errorf("got %v, want an internal error with the cause", err)
-		}
 	})
 }

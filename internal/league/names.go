@@ -27,12 +27,12 @@ type names struct {
 	serverRevision int64
 }
 
-// due reports whether it is time to read all again, since an edit in SQL leaves no trace to follow.
-func (n *names) due(now time.Time) bool { return now.Sub(n.readAt).Abs() >= rereadEvery }
+// rereadDue reports whether it is time to read all again, since an edit in SQL leaves no trace to follow.
+func (n *names) rereadDue(now time.Time) bool { return now.Sub(n.readAt).Abs() >= rereadEvery }
 
-// updated returns names that have taken in the database's changes, up to a revision at least.
-func (n names) updated(ctx context.Context, q store.Queries, revision int64, now time.Time) (names, error) {
-	if n.due(now) {
+// withNewNames returns names that have taken in the database's changes, up to a revision at least.
+func (n names) withNewNames(ctx context.Context, q store.Queries, revision int64, now time.Time) (names, error) {
+	if n.rereadDue(now) {
 		n = names{readAt: now, clanRevision: -1, serverRevision: -1}
 	}
 	d := newDraft()

@@ -41,7 +41,9 @@ func (l *League) Search(ctx context.Context, text string) (view.SearchResults, e
 			clans.try(id, clan.Tag, clan.Title)
 		}
 		for id, server := range r.servers.all() {
-			servers.try(id, (*server).Name)
+			if !r.leftNoTrace(*server) {
+				servers.try(id, (*server).Name)
+			}
 		}
 		for id := range r.boards.mapUsage.all() { // not those that only uncounted matches name
 			maps.try(id, r.maps.at(id))

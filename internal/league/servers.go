@@ -18,6 +18,7 @@ func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[v
 		}
 		for id, server := range r.servers.all() {
 			switch s := *server; {
+			case r.leftNoTrace(s):
 			case s.Listed():
 				ranking.offer(id, 2*tier+float64(clients(s)))
 			case s.Online():
@@ -28,6 +29,11 @@ func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[v
 		}
 		return fill(ranking.page(), func(p place) view.ServerRow { return r.serverRow(r.servers.at(p.id)) }), nil
 	})
+}
+
+// leftNoTrace reports whether a server has no address, no rank and no matches, and so is worth no line in a list.
+func (r *reading) leftNoTrace(s *model.Server) bool {
+	return s.Tenure != model.AtAddress && !s.Ranked && len(r.index.ofServer.at(s.ID)) == 0
 }
 
 func clients(s *model.Server) int {

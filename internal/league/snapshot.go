@@ -56,7 +56,7 @@ func (l *League) current(ctx context.Context) (*snapshot, error) {
 	for {
 		now := l.Now()
 		s := l.snapshot.Load()
-		if s != nil && (s.revision < revision || s.names.due(now)) {
+		if s != nil && (s.revision < revision || s.rereadDue(now)) {
 			if s, err = l.update(ctx, revision, nil); err != nil {
 				return nil, err
 			}
@@ -89,7 +89,7 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 	}
 	var s snapshot
 	if old := l.snapshot.Load(); old != nil {
-		if loaded == nil && old.revision >= revision && !old.names.due(l.Now()) {
+		if loaded == nil && old.revision >= revision && !old.rereadDue(l.Now()) {
 			return old, nil
 		}
 		s = *old
@@ -106,8 +106,8 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 	if s.figures, err = l.store.Figures(ctx); err != nil {
 		return nil, err
 	}
-	reread := s.names.due(l.Now())
-	if s.names, err = s.names.updated(ctx, l.store.Queries, s.revision, l.Now()); err != nil {
+	reread := s.rereadDue(l.Now())
+	if s.names, err = s.withNewNames(ctx, l.store.Queries, s.revision, l.Now()); err != nil {
 		return nil, err
 	}
 	if err := l.accounts.Refresh(ctx); err != nil {

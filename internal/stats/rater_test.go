@@ -19,8 +19,8 @@ import (
 func TestDailyCap(t *testing.T) {
 	w := statstest.New(t, storetest.SQLite(t))
 	day := model.DayOf(noon).Time()
-	for _, hour := range []time.Duration{1, 2, 3, 4, 5, 23, 24} {
-		w.SetTime(day.Add(hour * time.Hour))
+	for _, hour := range []int{1, 2, 3, 4, 5, 23, 24} {
+		w.SetTime(day.Add(time.Duration(hour) * time.Hour))
 		w.Record(w.Duel("pix", 9, "miu", 5))
 		if hour == 4 { // A rebuild must not forget the day's games.
 			w.Write(func(tx *store.Tx) error { return tx.RequestRebuild(t.Context()) })

@@ -20,11 +20,11 @@ func migrateIDs(m *migrator) {
 		{"maps", []string{"matches.map_id"}},
 		{"matches", []string{"match_players.match_id"}},
 	} {
-		highest := "SELECT MAX(id) AS id FROM " + t.name
+		highest := []string{"SELECT MAX(id) AS id FROM " + t.name}
 		for _, reference := range t.references {
 			from, column, _ := strings.Cut(reference, ".")
-			highest += fmt.Sprintf(" UNION ALL SELECT MAX(%s) FROM %s", column, from)
+			highest = append(highest, fmt.Sprintf("SELECT MAX(%s) FROM %s", column, from))
 		}
-		m.exec(m.insertOnce()+"last_ids (name, last_id) SELECT ?, COALESCE(MAX(id), 0) FROM ("+highest+") AS used", t.name)
+		m.exec(m.insertOnce()+"last_ids (name, last_id) SELECT ?, COALESCE(MAX(id), 0) FROM ("+strings.Join(highest, " UNION ALL ")+") AS used", t.name)
 	}
 }

@@ -85,7 +85,7 @@ func writeEvents(m *migrator, entries []model.LogEntry) error {
 			values = append(values, e.ID, e.At.Unix(), string(e.Kind), e.ActorID, e.TargetID, e.ClanID,
 				string(e.Event), e.Actor, e.Target, e.Clan, e.ServerID, e.MatchID, encodeParams(e.Params))
 		}
-		statement := "INSERT INTO log_entries (" + columns + ") VALUES " + strings.Repeat(row, len(batch))[1:] + tail //nolint:gosec // All parts are constant.
+		statement := "INSERT INTO log_entries (" + columns + ") VALUES " + strings.Repeat(row, len(batch))[1:] + tail
 		if _, err := m.tx.ExecContext(m.ctx, statement, values...); err != nil {
 			return err
 		}

@@ -16,7 +16,15 @@ type Advice struct {
 
 // AdviceFor returns the next thing to fix on the way from registering to ranked matches.
 func AdviceFor(s model.Server, domain string) Advice {
-	if !s.Listed() {
+	switch {
+	case s.Tenure == model.Displaced:
+		return Advice{
+			"It is not running, and another server has its last address.",
+			"Start it with its key file, at any address. It keeps its rank and its history.",
+		}
+	case s.Tenure == model.Retired:
+		return Advice{Finding: "It is gone. It had no key, so whatever runs at its last address now is another server."}
+	case !s.Listed():
 		return listingAdvice(s, domain)
 	}
 	switch {

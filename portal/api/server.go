@@ -15,6 +15,7 @@ type Server struct {
 	ServerName
 	Host         string     `json:"host"`
 	Port         uint16     `json:"port"`
+	AtAddress    bool       `json:"at_address"`
 	State        string     `json:"state"`
 	Online       bool       `json:"online"`
 	Listed       bool       `json:"listed"`
@@ -66,7 +67,7 @@ type LivePlayer struct {
 func (site Site) newServer(s model.Server) Server {
 	advice := view.AdviceFor(s, site.Domain)
 	return Server{
-		ServerName: ServerName{s.ID, s.Name}, Host: s.Host(site.Host), Port: s.Addr.Port(),
+		ServerName: ServerName{s.ID, s.Name}, Host: s.Host(site.Host), Port: s.Addr.Port(), AtAddress: s.Tenure == model.AtAddress,
 		State: s.State().String(), Online: s.Online(), Listed: s.Listed(), Ranked: s.Ranked, Lobby: s.Lobby,
 		Canary: s.Canary.Verdict.String(), Finding: advice.Finding, Fix: nonZero(advice.Fix),
 		RegisteredAt: instant(s.RegisteredAt), LastSeen: instant(s.SeenAt), LastAuth: instant(s.AuthAt), LastReport: instant(s.ReportAt),
