@@ -119,11 +119,11 @@ func (t *trial) fragBy(e *record.Event) {
 		t.duelFrag(killer, victim)
 	}
 	// A lost connection lingers beside the new one, but never frags again.
-	if p := &t.parts[killer.person]; p.side != none && e.By != p.lastBody && t.open() {
-		if e.By == p.bodyBefore && t.conns[p.lastBody].playing {
+	if p := &t.parts[killer.person]; p.side != none && e.By != p.lastKiller && t.open() {
+		if e.By == p.killerBefore && t.conns[p.lastKiller].playing {
 			t.upset(t.actorOf(killer.person), model.IncidentDoubled, none)
 		}
-		p.bodyBefore, p.lastBody = p.lastBody, e.By
+		p.killerBefore, p.lastKiller = p.lastKiller, e.By
 	}
 }
 

@@ -46,6 +46,15 @@ func TestTheStartSettlesWhetherADuelIsRated(t *testing.T) {
 		{"a guest", func(g game) { fight(enter(g, 0)) }, "guests: " + unrated},
 		{"a login just in time", func(g game) { fight(enter(g, 0).At(at(0, 29)).Login(miu, miuID)) }, pixWins},
 		{"a login only when ahead", func(g game) { fight(enter(g, 0)).Frag(miu, pix, 9).Login(miu, miuID) }, "guests: miu win, pix loss"},
+		{"the same, while logged in as a watcher", func(g game) {
+			enter(g, 0).Watcher("alt", miuID)
+			fight(g).Frag(miu, pix, 9).Login(miu, miuID)
+		}, "guests: miu win, pix loss"},
+		{"known by address and nickname, and logs in as another when behind", func(g game) {
+			enter(g, miuID).Leave(miu, miu)
+			again := g.Player("miu", 0, "")
+			g.Same(again, miu).At(at(1, 0)).Frag(pix, again, 2).Login(again, 9)
+		}, pixWins},
 		{"a login whose ticket has ended", func(g game) { fight(enter(g, 0).Login(miu, 0)) }, "guests: " + unrated},
 		{"an open server", func(g game) { fight(enter(g, miuID).Set(record.Lock, miu, 1)) }, "open_server: " + unrated},
 		{"locked too late", func(g game) { fight(enter(g, miuID).Set(record.Lock, miu, 0)).Lock() }, "open_server: " + unrated},

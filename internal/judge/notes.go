@@ -5,13 +5,10 @@ import "github.com/sauerworld/sauerworld/master/record"
 // note keeps what matters whether or not there are sides yet.
 func (t *trial) note(e *record.Event) {
 	switch e.Kind {
-	case record.Login:
-		if p := t.partOf(e.Player); t.Players[e.Player].Account != 0 {
-			p.loggedIn = min(p.loggedIn, e.At)
-		}
 	case record.Play:
-		if p := t.partOf(e.Player); t.started {
-			p.entered = min(p.entered, e.At)
+		if p := t.partOf(e.Player); t.started && p.entered == never {
+			// Otherwise they could log in only when they are winning.
+			p.entered, p.guest = e.At, t.conns[e.Player].loggedIn >= min(e.At+loginGrace, never)
 		}
 	case record.Privilege:
 		t.notePrivilege(e)

@@ -1,7 +1,9 @@
 package judge
 
 import (
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -214,4 +216,78 @@ func BenchmarkStatsLine(b *testing.B) {
 			Match(m)
 		}
 	})
+}
+
+// A loser who holds master removes the leader at any moment, for any time, and then scores as they like.
+func TestAStatsLineGivesNoWinToOneWhoRemovedTheLeader(t *testing.T) {
+	for seed := range uint64(2000) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		p := newPolled(model.ModeInsta, "pix", "", "miu", "")
+		p.line("miu").Master = true
+		behind := rng.IntN(20)
+		p.frag("pix", "miu", behind+1+rng.IntN(5)).frag("miu", "pix", behind)
+		left := 20 + rng.IntN(540)
+		if seen := rng.IntN(4) > 0; seen {
+			p.poll(left)
+		}
+		switch rng.IntN(3) {
+		case 0:
+			p.leave("pix").poll(left - 5)
+		case 1:
+			p.bench("pix", true).poll(left - 5)
+		default:
+			for range 1 + rng.IntN(9) {
+				p.bench("pix", true).bench("pix", false)
+			}
+		}
+		if len(p.Players) == 1 && rng.IntN(2) == 0 {
+			p.Players = append(p.Players, model.BoardPlayer{Nick: "bot", Bot: true})
+			p.frag("miu", "bot", rng.IntN(30)).leave("bot")
+		}
+		m := FromReport(p.poll(1).report())
+		v := Match(m)
+		wantWellFormed(t, m, v)
+		for i, pv := range v.Players {
+			if m.Players[i].AccountID == miuID && pv.Rated && pv.Result != model.Loss {
+				t.Fatalf("seed %d: %s, from %+v", seed, told(m), m.Players)
+			}
+		}
+	}
+}
+
+func TestAnyReportGetsAWellFormedVerdict(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	teams := []string{"good", "evil", "good", "evil", "ugly", ""}
+	for range 3000 {
+		mode, nicks := model.ModeInsta, []string{"a", "", "b", ""}
+		if rng.IntN(2) == 0 {
+			mode, nicks = instaCTF, []string{"a", "good", "b", "evil", "c", "good", "d", "evil"}
+		}
+		p := newPolled(mode, nicks...)
+		for left := 590; left > 0 && len(p.Players) > 0; left -= 1 + rng.IntN(100) {
+			one, other := &p.Players[rng.IntN(len(p.Players))], p.Players[rng.IntN(len(p.Players))].Nick
+			switch rng.IntN(12) {
+			case 0:
+				p.leave(one.Nick)
+			case 1:
+				p.bench(one.Nick, !one.Spectator)
+			case 2:
+				one.Team = teams[rng.IntN(len(teams))]
+			case 3:
+				nick := strconv.Itoa(left)
+				p.Players = append(p.Players, model.BoardPlayer{Nick: nick, Team: teams[rng.IntN(len(teams))]})
+				if rng.IntN(2) == 0 {
+					p.rows[nick] = &model.ReportRow{AccountID: int64(10 + left)}
+				}
+			default:
+				p.frag(one.Nick, other, rng.IntN(5))
+			}
+			for i := range p.Teams {
+				p.Teams[i].Score += rng.IntN(2)
+			}
+			p.poll(left)
+		}
+		m := FromReport(p.report())
+		wantWellFormed(t, m, Match(m))
+	}
 }

@@ -33,6 +33,8 @@ type connection struct {
 	person         int
 	playing, alive bool
 	team           int
+	// loggedIn is since when its account has been known, or never.
+	loggedIn record.Millis
 }
 
 // person is an account over all its connections, or a guest or a bot.
@@ -53,48 +55,9 @@ type person struct {
 }
 
 func newRoll(r *record.Record) roll {
-	ro := roll{Record: r, conns: make([]connection, len(r.Players)), teamScores: make([]int, len(r.Teams))}
-	ro.fielded = make([]bool, len(r.Teams))
-	ro.people = make([]person, 0, len(r.Players))
-	byAccount := map[int64]int{}
-	for i := range r.Players {
-		line := &r.Players[i]
-		who, known := byAccount[line.Account]
-		if !known {
-			who = ro.sameAs(line)
-		}
-		if who == none {
-			who, ro.people = len(ro.people), append(ro.people, person{bot: line.Bot, team: none})
-		}
-		p := &ro.people[who]
-		if line.Account != 0 {
-			p.account, byAccount[line.Account] = line.Account, who
-		}
-		p.nick, p.score = cmp.Or(p.nick, line.Nick), plus(p.score, line.Score)
-		ro.conns[i] = connection{person: who, team: none}
-	}
+	ro := roll{Record: r, teamScores: make([]int, len(r.Teams)), fielded: make([]bool, len(r.Teams))}
+	ro.identify()
 	return ro
-}
-
-// sameAs returns the person whom the game took a connection for, unless their accounts differ.
-func (ro *roll) sameAs(line *record.Player) int {
-	if !line.Same.IsPlayer() || line.Bot {
-		return none
-	}
-	who := ro.conns[line.Same].person
-	if p := &ro.people[who]; p.bot || p.account != 0 && line.Account != 0 {
-		return none
-	}
-	return who
-}
-
-// plus adds scores, and stays within the limits of one.
-func plus(a, b record.Score) record.Score {
-	count := func(a, b int) int { return min(max(a+b, -record.MaxCount), record.MaxCount) }
-	return record.Score{
-		Frags: count(a.Frags, b.Frags), Deaths: count(a.Deaths, b.Deaths), Flags: count(a.Flags, b.Flags), Teamkills: count(a.Teamkills, b.Teamkills),
-		Damage: min(a.Damage+b.Damage, record.MaxDamage), ShotDamage: min(a.ShotDamage+b.ShotDamage, record.MaxDamage),
-	}
 }
 
 // takeRoll follows all of a record.

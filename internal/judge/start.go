@@ -11,6 +11,11 @@ import (
 // start settles who the contenders are, and whether the match is rated.
 func (t *trial) start() {
 	t.started, t.halfTime = true, cmp.Or(t.limit, usualLimit)/2
+	for _, c := range t.conns {
+		if c.playing && c.loggedIn >= record.Start {
+			t.parts[c.person].guest = true
+		}
+	}
 	var sides []side
 	for who := range t.people {
 		p := &t.people[who]
@@ -35,7 +40,7 @@ func (t *trial) whyUnrated(sides []side) model.Unrated {
 	for who := range t.people {
 		if t.parts[who].contender {
 			bots = bots || t.people[who].bot
-			guests = guests || t.isGuest(who)
+			guests = guests || t.parts[who].guest
 		}
 	}
 	switch ladder := ladderOf(model.Mode(t.Mode)); {
@@ -55,13 +60,6 @@ func (t *trial) whyUnrated(sides []side) model.Unrated {
 		return model.UnratedSpeed
 	}
 	return model.Rated
-}
-
-// isGuest reports whether someone did not log in by the start, or as a late joiner just after
-// entering. Otherwise they could log in only when they are winning.
-func (t *trial) isGuest(who int) bool {
-	p := &t.parts[who]
-	return p.loggedIn == never || p.loggedIn >= p.entered+loginGrace
 }
 
 // seat makes the contenders into two sides.

@@ -101,6 +101,8 @@ func TestTeams(t *testing.T) {
 		{"a late joiner is on their longest team", func(g game) { x := g.Player("x", 5, "evil"); late(g).Team(x, x, "good") }, goodWins + ", x LOSS"},
 		{"a late joiner logs in only when winning", func(g game) { x := g.Player("x", 0, "good"); late(g).Login(x, 5) },
 			"e1 LOSS, e2 LOSS, g1 WIN-, g2 WIN-, x win"},
+		{"the same, while logged in as a watcher", func(g game) { g.Watcher("x", 5); x := g.Player("x", 0, "good"); late(g).Login(x, 5) },
+			"e1 LOSS, e2 LOSS, g1 WIN-, g2 WIN-, x win"},
 		{"the server moves a player", func(g game) { g.Team(e2, record.Server, "good") }, "e1 LOSS, e2 win, g1 WIN, g2 WIN"},
 		{"a substitute", func(g game) {
 			x := g.At(at(3, 0)).Spectate(g2, g1).Watcher("x", 5)

@@ -18,6 +18,9 @@ const (
 	loginGrace = record.Start
 	// usualLimit stands in for the time limit of a match that has none.
 	usualLimit = 10 * record.Minute
+
+	// never is a time after all others.
+	never = record.MaxTime + 1
 )
 
 // trial applies the rules to a record, one event at a time. If the start has two sides, the first
@@ -45,7 +48,7 @@ type trial struct {
 	opener   int          // the person who opened the server, or none
 	setter   int          // the person who last set master aside, or none
 	voters   []record.Who // for the next act of a vote
-	straying []record.Who
+	straying []record.Who // see [trial.strays]
 
 	incidents []model.Incident // of people, not yet of rows
 	ruling    *ruling
@@ -53,68 +56,9 @@ type trial struct {
 	claim     int
 	claimedAt record.Millis
 	claimFor  model.Incident
-	ending    record.Ending
-	sequel    sequel
-}
 
-// part is one person's part in a trial.
-type part struct {
-	// side is that of a contender or a substitute, or none.
-	side int
-	// startSide is a contender's at the start, or none.
-	startSide int
-	contender bool
-	// moved is set if the server put them on another team, and evened if they went there to even the teams.
-	moved, evened         bool
-	strayed, strayedUntil record.Millis
-	actsFor               int // the side that gave them master, or none
-	patron                int // the person who did so before the start, or none
-	sponsor               int // the person who let them play, or none
-	entered, loggedIn     record.Millis
-	fought                bool // has fragged someone, or been fragged, after the start
-	lastBody, bodyBefore  record.Who
-	// played and team are as at the ruling: the team, and the active time on it.
-	played record.Millis
-	team   int
-}
-
-// never is a time after all others.
-const never = record.MaxTime + 1
-
-// side is a duellist or a team.
-type side struct {
-	attendance
-	team   int // or none in a duel
-	leader int // the person of a duel, or a team's first
-	size   int // at the start
-	// score is a duellist's, and discounted the part of a team's that does not count.
-	score, discounted int
-
-	awayFor record.Millis
-	// going is how the side went, while nobody of it is in play, and wentAt the number of that event.
-	going  model.Incident
-	wentAt int
-	// harmed counts the frags that outsiders took from it while it was not behind.
-	harmed int
-}
-
-// pause is the pause that is on, or was last.
-type pause struct {
-	on        bool
-	by        actor
-	resumedAt record.Millis
-	// held is the real time that each side has kept its opponent waiting, and outside the same for others.
-	held    [2]record.Millis
-	outside record.Millis
-}
-
-// ruling is how a match of two sides came out.
-type ruling struct {
-	// result is the first side's, or NoResult for the reason in unrated.
-	result  model.Result
-	unrated model.Unrated
-	forfeit bool
-	at      record.Millis
+	ending record.Ending
+	sequel sequel
 }
 
 func try(r *record.Record) *trial {
@@ -125,8 +69,8 @@ func try(r *record.Record) *trial {
 	t.parts = make([]part, len(t.people))
 	for i := range t.parts {
 		t.parts[i] = part{
-			side: none, startSide: none, actsFor: none, patron: none, sponsor: none, team: none, entered: never, loggedIn: never,
-			lastBody: record.Nobody, bodyBefore: record.Nobody,
+			side: none, startSide: none, actsFor: none, patron: none, sponsor: none, team: none, entered: never,
+			lastKiller: record.Nobody, killerBefore: record.Nobody,
 		}
 	}
 	for i := range r.Events {

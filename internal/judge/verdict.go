@@ -56,7 +56,7 @@ func (t *trial) describe(m *model.Match, who int) model.PlayerVerdict {
 	if !p.tookPart || looksIn && (t.Final || p.playing == 0) {
 		return model.PlayerVerdict{Watcher: true}
 	}
-	pv := model.PlayerVerdict{Guest: part.contender && !p.bot && t.isGuest(who), Played: int(p.active / record.Second)}
+	pv := model.PlayerVerdict{Guest: part.contender && !p.bot && part.guest, Played: int(p.active / record.Second)}
 	if team := part.team; t.teamMode {
 		if team == none {
 			team = p.longestTeam() // they entered after the ruling
@@ -150,11 +150,10 @@ func (t *trial) ruleTeam(m *model.Match, v *model.Verdict, people []int, s int, 
 			continue
 		}
 		pv.Result = t.share(who, result, t.ruling.at)
-		guest := t.isGuest(who)
-		pv.Rated = pv.Result != model.NoResult && !guest && !p.moved
+		pv.Rated = pv.Result != model.NoResult && !p.guest && !p.moved
 		// A draw can raise a rating too, so it is earned as a win is.
 		pv.NoGain = pv.Rated && result == model.Draw && t.share(who, model.Win, t.ruling.at) == model.NoResult
-		helped = helped || guest && (p.side == s || pv.Result != model.NoResult)
+		helped = helped || p.guest && (p.side == s || pv.Result != model.NoResult)
 		rated = rated || pv.Rated
 	}
 	for row, who := range people {
