@@ -37,7 +37,7 @@ type runCmd struct {
 
 	PeerAddr    netip.AddrPort `and:"peer" placeholder:"IP:PORT" help:"The address of a master to compare with."`
 	PeerPID     int            `and:"peer" name:"peer-pid" help:"The peer's process id."`
-	PeerReports bool           `help:"Send reports to the peer too. The game's own master ignores them."`
+	PeerReports bool           `help:"Send reports and records to the peer too. The game's own master ignores them."`
 
 	Duration time.Duration `default:"5s" help:"How long to keep each load up."`
 	Only     []string      `enum:"${scenarios}" placeholder:"SCENARIO" help:"Run only these of: ${scenarios}."`

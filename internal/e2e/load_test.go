@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -75,7 +76,9 @@ func loadCleanly(tb testing.TB, runner *load.Runner, scenario load.Scenario, tar
 
 func TestLightLoadOfEveryKindIsServed(t *testing.T) {
 	target, runner := loadTarget(t, testenv.SQLite(t)), load.NewRunner(500*time.Millisecond)
-	for _, scenario := range []load.Scenario{load.Logins(4, 8), load.Lists(10), load.Reports(16), load.Mixed(16), load.Held(100)} {
+	for _, scenario := range []load.Scenario{
+		load.Logins(4, 8), load.Lists(10), load.Reports(16), load.Mixed(16), load.MixedRecords(16), load.Held(100),
+	} {
 		loadCleanly(t, runner, scenario, target)
 	}
 }
@@ -97,7 +100,7 @@ func BenchmarkLoad(b *testing.B) {
 				table.Add(peer.Name, results...)
 			}
 		})
-		if scenario.Name == "reports" || scenario.Name == "mixed" {
+		if slices.Contains([]string{"reports", "mixed", "records"}, scenario.Name) {
 			b.Run(scenario.Name+"-mysql", func(b *testing.B) {
 				target := loadTarget(b, testenv.MySQL(b))
 				target.Name += " on MySQL"

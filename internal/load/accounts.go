@@ -21,22 +21,21 @@ type account struct {
 	key  auth.PrivateKey
 }
 
-// newAccount derives the key from the name, so that one run can write the
-// accounts and another use them.
-func newAccount(i int) account {
-	name := fmt.Sprintf("load%04d", i)
+// derivedKey makes a key from a name, so that one run can write the accounts and another use them.
+func derivedKey(name string) auth.PrivateKey {
 	sum := sha256.Sum256([]byte(name))
 	key, err := auth.ParsePrivateKey(hex.EncodeToString(sum[:24]))
 	if err != nil {
 		panic(err) // only if the hash is a multiple of the curve's order
 	}
-	return account{name, key}
+	return key
 }
 
 var accounts = sync.OnceValue(func() []account {
 	all := make([]account, Accounts)
 	for i := range all {
-		all[i] = newAccount(i)
+		name := fmt.Sprintf("load%04d", i)
+		all[i] = account{name, derivedKey(name)}
 	}
 	return all
 })

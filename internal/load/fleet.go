@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/master/client"
 )
 
@@ -30,7 +31,12 @@ type fleet []member
 func (s *session) join(ctx context.Context, i, players int) (member, error) {
 	const hosts = 250 // of each 256 addresses, to stay clear of 0 and 255
 	addr := netip.AddrFrom4([4]byte{127, s.block, byte(i / hosts), byte(1 + i%hosts)})
-	server, err := StartServer(ctx, s.Addr, netip.AddrPortFrom(addr, gamePort))
+	// Those with a key have a port of their own, so that the others stay without one from scenario to scenario.
+	port, key := uint16(gamePort), (*auth.PrivateKey)(nil)
+	if s.keyed {
+		port, key = gamePort+10, new(derivedKey(addr.String()))
+	}
+	server, err := startServer(ctx, s.Addr, netip.AddrPortFrom(addr, port), key)
 	if err != nil {
 		return member{}, err
 	}

@@ -24,7 +24,7 @@ type Target struct {
 	Name string
 	Addr netip.AddrPort
 	PID  int
-	// Reports is set if the master stores match reports.
+	// Reports is set if the master stores match reports and records.
 	Reports bool
 	// Portal is the address of its web pages, if it has any.
 	Portal netip.AddrPort
@@ -59,7 +59,7 @@ type Scenario struct {
 func Scenarios() []Scenario {
 	return []Scenario{
 		Logins(16, 1), Logins(16, 8), Lists(50), Lists(500),
-		Reports(512), Mixed(512), Held(5_000), Held(20_000),
+		Reports(512), Mixed(512), Records(512), MixedRecords(512), Held(5_000), Held(20_000),
 	}
 }
 
@@ -81,6 +81,8 @@ func NewRunner(duration time.Duration) *Runner {
 type session struct {
 	Runner
 	Target
+	// keyed is set if the scenario's servers have keys.
+	keyed bool
 }
 
 // Run puts target through a scenario. Requests that fail under load are counted
@@ -89,7 +91,7 @@ func (r *Runner) Run(ctx context.Context, scenario Scenario, target Target) ([]R
 	var results []Result
 	err := target.check()
 	if err == nil {
-		results, err = scenario.run(ctx, &session{*r, target})
+		results, err = scenario.run(ctx, &session{Runner: *r, Target: target})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s on %s: %w", scenario.Name, target.Name, err)

@@ -57,7 +57,7 @@ func FuzzParseStat(f *testing.F) {
 func TestFailuresAreCountedApart(t *testing.T) {
 	needLinux(t)
 	refused, calls := errors.New("refused"), 0
-	s := session{Runner{duration: 200 * time.Millisecond}, Target{PID: os.Getpid()}}
+	s := session{Runner: Runner{duration: 200 * time.Millisecond}, Target: Target{PID: os.Getpid()}}
 	results, err := s.measure(t.Context(), work{"rows", PerSecond, []request{func(context.Context) []error {
 		calls++
 		return []error{nil, refused, nil}

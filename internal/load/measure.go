@@ -22,7 +22,7 @@ const (
 type Result struct {
 	Work string
 	Unit Unit
-	// Done and Failed count logins, lists, rows, pages or servers.
+	// Done and Failed count logins, lists, rows, records, pages or servers.
 	Done, Failed int
 	// Failure is why the first of the failed ones failed.
 	Failure error

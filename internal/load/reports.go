@@ -28,19 +28,26 @@ func Reports(servers int) Scenario {
 // Mixed runs logins while [Reports] and page views run as fast as they can.
 func Mixed(servers int) Scenario {
 	return Scenario{"mixed", func(ctx context.Context, s *session) ([]Result, error) {
-		logins, stop := s.loginWorkers(ctx, mixedLinks, 1)
+		others, stop := s.bystanders(ctx, "mixed")
 		defer stop()
-		others := []work{{"mixed: logins", PerSecond, logins}}
-		if s.Portal.IsValid() {
-			// A Transport of its own follows no redirect and uses no proxy, so
-			// requests stay on loopback.
-			transport := &http.Transport{MaxIdleConnsPerHost: viewers}
-			defer transport.CloseIdleConnections()
-			view := func(ctx context.Context) []error { return []error{s.viewPage(ctx, transport)} }
-			others = append(others, work{"mixed: pages", PerSecond, slices.Repeat([]request{view}, viewers)})
-		}
 		return s.withReports(ctx, servers, "mixed: stored rows", others...)
 	}}
+}
+
+// bystanders returns the logins and page views that go on beside another load.
+func (s *session) bystanders(ctx context.Context, title string) (works []work, stop func()) {
+	logins, stopLogins := s.loginWorkers(ctx, mixedLinks, 1)
+	works = []work{{title + ": logins", PerSecond, logins}}
+	// A Transport of its own follows no redirect and uses no proxy, so requests stay on loopback.
+	transport := &http.Transport{MaxIdleConnsPerHost: viewers}
+	if s.Portal.IsValid() {
+		view := func(ctx context.Context) []error { return []error{s.viewPage(ctx, transport)} }
+		works = append(works, work{title + ": pages", PerSecond, slices.Repeat([]request{view}, viewers)})
+	}
+	return works, func() {
+		transport.CloseIdleConnections()
+		stopLogins()
+	}
 }
 
 func (s *session) withReports(ctx context.Context, servers int, title string, others ...work) ([]Result, error) {

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"sync"
 
+	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/client"
 	"github.com/sauerworld/sauerworld/master/mastertest"
@@ -25,6 +26,11 @@ type Server struct {
 // StartServer starts a server with the given game address, and returns when the
 // master has accepted its registration.
 func StartServer(ctx context.Context, master, game netip.AddrPort) (*Server, error) {
+	return startServer(ctx, master, game, nil)
+}
+
+// startServer is [StartServer] for a server that may have a key.
+func startServer(ctx context.Context, master, game netip.AddrPort, key *auth.PrivateKey) (*Server, error) {
 	if !isLocal(master) || !isLocal(game) {
 		return nil, ErrNotLoopback
 	}
@@ -34,7 +40,7 @@ func StartServer(ctx context.Context, master, game netip.AddrPort) (*Server, err
 	}
 	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: game.Addr().AsSlice()}}
 	s := &Server{
-		Client: client.New(client.Config{Addr: master.String(), Port: game.Port(), Dial: dialer.DialContext}),
+		Client: client.New(client.Config{Addr: master.String(), Port: game.Port(), Key: key, Dial: dialer.DialContext}),
 		info:   info,
 	}
 	var running context.Context
