@@ -207,10 +207,6 @@ func TestInterferingInADuel(t *testing.T) {
 			ann, bob := g.Watcher("ann", 0), g.Watcher("bob", 0)
 			g.Master(ann, miu).Master(bob, ann).Leave(pix, bob)
 		}, "ann watcher, bob watcher, ", "bob kicked pix"},
-		"a friend who picks master up": {func(g game) {
-			ann := g.Add(record.Event{Kind: record.Privilege, Player: miu, By: miu}).Watcher("ann", 0)
-			g.Master(ann, ann).Leave(pix, ann)
-		}, "ann watcher, ", "ann kicked pix"},
 		"one's own second connection": {func(g game) { g.Leave(pix, g.Watcher("alt", miuID)) }, "", "miu kicked pix"},
 	} {
 		said := "; " + c.said + " at 7:12"
@@ -228,6 +224,18 @@ func TestInterferingInADuel(t *testing.T) {
 			g.Same(back, pix).Leave(back, miu)
 		}, pixWins + "; miu kicked pix at 1:05"},
 		{"kicking one who has given up", func(g game) { g.Spectate(miu, miu).At(at(1, 9)).Leave(miu, pix) }, pixWins + "; miu became a spectator at 1:01"},
+	})
+}
+
+func TestMasterThatIsPickedUp(t *testing.T) {
+	kickBy := func(g game, victim record.Who) { ann := g.Watcher("ann", 0); g.Master(ann, ann).Leave(victim, ann) }
+	giveUp := func(g game) game { return g.Add(record.Event{Kind: record.Privilege, Player: miu, By: miu}) }
+	tell(t, duel, []story{
+		{"after the loser gave it up", func(g game) { kickBy(giveUp(g), pix) }, "ann watcher, " + pixWins + "; ann kicked pix at 1:01"},
+		{"after the loser reconnected", func(g game) { g.Leave(miu, miu).Player("miu", miuID, ""); kickBy(g, pix) },
+			"ann watcher, " + pixWins + "; ann kicked pix at 1:01"},
+		{"after the leader gave it up", func(g game) { kickBy(giveUp(late(g.Frag(miu, pix, 9))), miu) },
+			"ann watcher, " + miuWins + "; ann kicked miu at 7:12"},
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // identify groups the connections into people: by account, and for a guest by the connection that the game took them for.
-func (ro *roll) identify() {
+func (ro *roster) identify() {
 	accounts := ro.accounts()
 	ro.people = make([]person, 0, len(ro.Players))
 	byAccount := map[int64]int{}
@@ -33,7 +33,7 @@ func (ro *roll) identify() {
 
 // accounts makes the connections, and returns each one's account. One that is known at the start, if
 // only through another with its address and nickname, stays so: no later login changes who played.
-func (ro *roll) accounts() []int64 {
+func (ro *roster) accounts() []int64 {
 	ro.conns = slices.Repeat([]connection{{team: none, loggedIn: never}}, len(ro.Players))
 	accounts, early := make([]int64, len(ro.Players)), make([]bool, len(ro.Players))
 	for i := range ro.Events {
@@ -47,22 +47,22 @@ func (ro *roll) accounts() []int64 {
 		default:
 		}
 	}
-	lend := func(from, to record.Who) {
+	share := func(from, to record.Who) {
 		if from.IsPlayer() && to.IsPlayer() && early[to] && ro.conns[from].loggedIn < record.Start && ro.conns[to].loggedIn >= record.Start {
 			accounts[to], ro.conns[to].loggedIn = accounts[from], ro.conns[from].loggedIn
 		}
 	}
 	for i := range slices.Backward(accounts) {
-		lend(record.Who(i), ro.Players[i].Same)
+		share(record.Who(i), ro.Players[i].Same)
 	}
 	for i := range accounts {
-		lend(ro.Players[i].Same, record.Who(i))
+		share(ro.Players[i].Same, record.Who(i))
 	}
 	return accounts
 }
 
 // sameAs returns the person whom the game took a connection for, unless their accounts differ.
-func (ro *roll) sameAs(line *record.Player, account int64) int {
+func (ro *roster) sameAs(line *record.Player, account int64) int {
 	if !line.Same.IsPlayer() || line.Bot {
 		return none
 	}

@@ -2,7 +2,7 @@
 // functions. docs/ratings.md states them for players.
 //
 // [FromRecord], [FromReport] and [FromBoard] make the facts that are stored, and [Match] makes a
-// verdict of those. A record is judged event by event, in a trial. A stats line has only final
+// verdict of those. A record is judged event by event, in a replay. A stats line has only final
 // scores and a few polls, and is left unrated where those cannot settle it.
 package judge
 

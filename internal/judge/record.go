@@ -11,12 +11,12 @@ import (
 // Worth reports whether a record holds a match to store: it reached the start, and a human played
 // then or later. Like the others here, it needs a record that has passed its Check.
 func Worth(r *record.Record) bool {
-	return slices.ContainsFunc(takeRoll(r).people, func(p person) bool { return p.tookPart && !p.bot })
+	return slices.ContainsFunc(rosterOf(r).people, func(p person) bool { return p.tookPart && !p.bot })
 }
 
 // Rows returns for each of a record's connections its index in the Players of [FromRecord], or -1.
 func Rows(r *record.Record) []int {
-	ro := takeRoll(r)
+	ro := rosterOf(r)
 	_, rowOf := ro.rows()
 	rows := make([]int, len(ro.conns))
 	for i, c := range ro.conns {
@@ -29,7 +29,7 @@ func Rows(r *record.Record) []int {
 // for each account, guest and bot that played at the start or later, and for each watcher who acted
 // on the match. The rows must stay in their order.
 func FromRecord(r *record.Record) *model.Match {
-	ro := takeRoll(r)
+	ro := rosterOf(r)
 	people, _ := ro.rows()
 	m := &model.Match{
 		Mode: model.Mode(r.Mode), Map: r.Map, Evidence: model.Recorded, Record: r,
@@ -53,10 +53,10 @@ func FromRecord(r *record.Record) *model.Match {
 }
 
 // teams returns those that scored, or that someone was on at the start or later, best first.
-func (ro *roll) teams() []model.Team {
+func (ro *roster) teams() []model.Team {
 	var teams []model.Team
 	for team, name := range ro.Teams {
-		if ro.teamScores[team] != 0 || ro.fielded[team] {
+		if ro.teamScores[team] != 0 || ro.teamPlayed[team] {
 			teams = append(teams, model.Team{Name: name, Score: ro.teamScores[team]})
 		}
 	}

@@ -9,94 +9,94 @@ import (
 )
 
 // start settles who the contenders are, and whether the match is rated.
-func (t *trial) start() {
-	t.started, t.halfTime = true, cmp.Or(t.limit, usualLimit)/2
-	for _, c := range t.conns {
+func (rp *replay) start() {
+	rp.started, rp.halfTime = true, cmp.Or(rp.limit, usualLimit)/2
+	for _, c := range rp.conns {
 		if c.playing && c.loggedIn >= record.Start {
-			t.parts[c.person].guest = true
+			rp.parts[c.person].guest = true
 		}
 	}
 	var sides []side
-	for who := range t.people {
-		p := &t.people[who]
+	for who := range rp.people {
+		p := &rp.people[who]
 		if p.playing == 0 {
 			continue
 		}
-		t.parts[who].contender, t.parts[who].entered = true, 0
-		s := slices.IndexFunc(sides, func(s side) bool { return t.teamMode && s.team == p.team })
+		rp.parts[who].contender, rp.parts[who].entered = true, 0
+		s := slices.IndexFunc(sides, func(s side) bool { return rp.teamMode && s.team == p.team })
 		if s == none {
-			s, sides = len(sides), append(sides, side{team: p.team, leader: who})
+			s, sides = len(sides), append(sides, side{team: p.team, first: who})
 		}
 		sides[s].size++
 	}
-	t.unrated = t.whyUnrated(sides)
-	if len(sides) == 2 && (t.unrated == model.Rated || !t.teamMode) {
-		t.seat(sides)
+	rp.unrated = rp.whyUnrated(sides)
+	if len(sides) == 2 && (rp.unrated == model.Rated || !rp.teamMode) {
+		rp.makeSides(sides)
 	}
 }
 
-func (t *trial) whyUnrated(sides []side) model.Unrated {
+func (rp *replay) whyUnrated(sides []side) model.Unrated {
 	var bots, guests bool
-	for who := range t.people {
-		if t.parts[who].contender {
-			bots = bots || t.people[who].bot
-			guests = guests || t.parts[who].guest
+	for who := range rp.people {
+		if rp.parts[who].contender {
+			bots = bots || rp.people[who].bot
+			guests = guests || rp.parts[who].guest
 		}
 	}
-	switch ladder := ladderOf(model.Mode(t.Mode)); {
+	switch ladder := ladderOf(model.Mode(rp.Mode)); {
 	case ladder == model.NoLadder:
 		return model.UnratedMode
-	case bots, t.botFought:
+	case bots, rp.botFought:
 		return model.UnratedBots
 	case ladder.Duel() && len(sides) != 2:
 		return model.UnratedNotDuel
 	case guests:
 		return model.UnratedGuests
-	case ladder.Duel() && t.masterMode < record.Locked:
+	case ladder.Duel() && rp.masterMode < record.Locked:
 		return model.UnratedOpen
-	case t.teamMode && (len(sides) != 2 || sides[0].team == none || sides[1].team == none || !evenTeams(sides[0].size, sides[1].size)):
+	case rp.teamMode && (len(sides) != 2 || sides[0].team == none || sides[1].team == none || !evenTeams(sides[0].size, sides[1].size)):
 		return model.UnratedSides
-	case t.speed != record.NormalSpeed:
+	case rp.speed != record.NormalSpeed:
 		return model.UnratedSpeed
 	}
 	return model.Rated
 }
 
-// seat makes the contenders into two sides.
-func (t *trial) seat(sides []side) {
-	t.sides = sides
-	for who := range t.people {
-		p, part := &t.people[who], &t.parts[who]
+// makeSides makes the contenders into two sides.
+func (rp *replay) makeSides(sides []side) {
+	rp.sides = sides
+	for who := range rp.people {
+		p, part := &rp.people[who], &rp.parts[who]
 		if !part.contender {
 			continue
 		}
-		if part.side = 1; who == sides[0].leader || t.teamMode && p.team == sides[0].team {
+		if part.side = 1; who == sides[0].first || rp.teamMode && p.team == sides[0].team {
 			part.side = 0
 		}
 		part.startSide = part.side
-		t.attend(p)
+		rp.attend(p)
 		s := &sides[part.side]
-		s.entered, s.upTo, s.lastAlive = true, t.now, max(s.lastAlive, p.lastAlive)
+		s.entered, s.upTo, s.lastAlive = true, rp.now, max(s.lastAlive, p.lastAlive)
 	}
-	for i := range t.conns {
-		t.countIn(&t.conns[i], +1)
+	for i := range rp.conns {
+		rp.countIn(&rp.conns[i], +1)
 	}
-	for _, e := range t.early {
-		t.score(e)
+	for _, e := range rp.early {
+		rp.score(e)
 	}
-	for who := range t.parts {
-		t.parts[who].actsFor = t.patronSide(who)
+	for who := range rp.parts {
+		rp.parts[who].actsFor = rp.masterFromSide(who)
 	}
-	t.noteLead()
+	rp.noteLead()
 }
 
-// patronSide follows master back from hand to hand, and returns the side that it came from, or none.
-func (t *trial) patronSide(who int) int {
-	for range t.parts { // it may have gone round in a circle
-		if who = t.parts[who].patron; who == none {
+// masterFromSide follows master back from hand to hand, and returns the side that it came from, or none.
+func (rp *replay) masterFromSide(who int) int {
+	for range rp.parts { // it may have gone round in a circle
+		if who = rp.parts[who].masterFrom; who == none {
 			break
 		}
-		if side := t.parts[who].side; side != none {
+		if side := rp.parts[who].side; side != none {
 			return side
 		}
 	}

@@ -10,68 +10,68 @@ import (
 
 // fromRecord judges a match that [FromRecord] made.
 func fromRecord(m *model.Match) model.Verdict {
-	t := try(m.Record)
-	people, rowOf := t.rows()
-	v := model.Verdict{Unrated: t.unrated, Players: make([]model.PlayerVerdict, len(m.Players))}
+	rp := replayRecord(m.Record)
+	people, rowOf := rp.rows()
+	v := model.Verdict{Unrated: rp.unrated, Players: make([]model.PlayerVerdict, len(m.Players))}
 	if m.Mode.Teams() {
 		v.Teams = make([]model.Result, len(m.Teams))
 	}
-	if len(people) != len(m.Players) || m.Mode.Teams() && !slices.Equal(t.teams(), m.Teams) {
+	if len(people) != len(m.Players) || m.Mode.Teams() && !slices.Equal(rp.teams(), m.Teams) {
 		v.Unrated = model.UnratedAmbiguous // the stored rows are not this record's
 		return v
 	}
-	if !t.started {
+	if !rp.started {
 		v.Unrated = model.UnratedCutShort
 		return v
 	}
 	for row, who := range people {
-		v.Players[row] = t.describe(m, who)
+		v.Players[row] = rp.describe(m, who)
 	}
 	switch {
-	case !t.Final:
+	case !rp.Final:
 		for row, who := range people {
-			v.Players[row].Rated = v.Unrated == model.Rated && t.parts[who].contender && !t.parts[who].moved
+			v.Players[row].Rated = v.Unrated == model.Rated && rp.parts[who].contender && !rp.parts[who].moved
 		}
-	case t.sides == nil || v.Unrated != model.Rated && t.gatecrashed():
-		t.byScores(m, &v, people)
+	case rp.sides == nil || v.Unrated != model.Rated && rp.othersJoinedIn():
+		rp.byScores(m, &v, people)
 		return v
 	default:
-		t.byRuling(m, &v, people)
+		rp.byDecision(m, &v, people)
 	}
-	v.Incidents = t.incidentsByRow(rowOf)
+	v.Incidents = rp.incidentsByRow(rowOf)
 	if v.Unrated == model.Rated {
 		v.Ladder = ladderOf(m.Mode)
 	}
 	if v.Ladder == model.TeamLadder {
-		findClans(m, &v, func(row int) bool { return t.parts[people[row]].contender && !t.parts[people[row]].moved })
+		findClans(m, &v, func(row int) bool { return rp.parts[people[row]].contender && !rp.parts[people[row]].moved })
 	}
 	return v
 }
 
 // describe fills in all of a player's verdict that does not depend on the result.
-func (t *trial) describe(m *model.Match, who int) model.PlayerVerdict {
-	p, part := &t.people[who], &t.parts[who]
+func (rp *replay) describe(m *model.Match, who int) model.PlayerVerdict {
+	p, part := &rp.people[who], &rp.parts[who]
 	// Whoever joins an open server plays until they step out.
 	looksIn := !part.contender && !part.fought && p.score.Flags == 0 && p.active < record.Start
-	if !p.tookPart || looksIn && (t.Final || p.playing == 0) {
+	if !p.tookPart || looksIn && (rp.Final || p.playing == 0) {
 		return model.PlayerVerdict{Watcher: true}
 	}
 	pv := model.PlayerVerdict{Guest: part.contender && !p.bot && part.guest, Played: int(p.active / record.Second)}
-	if team := part.team; t.teamMode {
+	if team := part.team; rp.teamMode {
 		if team == none {
-			team = p.longestTeam() // they entered after the ruling
+			team = p.longestTeam() // they entered after the decision
 		}
 		if team != none {
-			pv.Team = teamPlace(m.Teams, t.Teams[team])
+			pv.Team = teamPlace(m.Teams, rp.Teams[team])
 		}
 	}
 	return pv
 }
 
-// gatecrashed reports whether others joined in what began as a duel, as they do on a public server.
-func (t *trial) gatecrashed() bool {
-	for i := range t.parts {
-		if !t.parts[i].contender && t.parts[i].fought {
+// othersJoinedIn reports whether others joined in what began as a duel, as they do on a public server.
+func (rp *replay) othersJoinedIn() bool {
+	for i := range rp.parts {
+		if !rp.parts[i].contender && rp.parts[i].fought {
 			return true
 		}
 	}
@@ -79,25 +79,25 @@ func (t *trial) gatecrashed() bool {
 }
 
 // byScores gives the results of an unrated match without two sides.
-func (t *trial) byScores(m *model.Match, v *model.Verdict, people []int) {
-	playedOut := t.ending == record.TimeUp || t.ending == record.ScoreLimit
+func (rp *replay) byScores(m *model.Match, v *model.Verdict, people []int) {
+	playedOut := rp.ending == record.TimeUp || rp.ending == record.ScoreLimit
 	switch {
-	case !playedOut && t.now < t.halfTime:
-	case !t.teamMode:
+	case !playedOut && rp.now < rp.halfTime:
+	case !rp.teamMode:
 		decideFrags(m, v, func(row int) bool { return m.Players[row].Presence == model.Playing })
 	default:
 		v.Teams = teamsByScore(m.Teams)
 		for row, who := range people {
 			if pv := &v.Players[row]; pv.Team != 0 {
-				pv.Result = t.share(who, v.Teams[pv.Team-1], t.now)
+				pv.Result = rp.share(who, v.Teams[pv.Team-1], rp.now)
 			}
 		}
 	}
 }
 
 // share returns a player's part in their team's result.
-func (t *trial) share(who int, result model.Result, length record.Millis) model.Result {
-	p := &t.parts[who]
+func (rp *replay) share(who int, result model.Result, length record.Millis) model.Result {
+	p := &rp.parts[who]
 	return shareOf(result, p.contender, int64(p.played), int64(length))
 }
 
@@ -110,55 +110,55 @@ func shareOf(result model.Result, contender bool, played, length int64) model.Re
 	return result
 }
 
-// byRuling gives the results of a match with two sides.
-func (t *trial) byRuling(m *model.Match, v *model.Verdict, people []int) {
-	why := cmp.Or(t.warmUp(), t.ruling.unrated)
-	if !t.fragged && why != model.UnratedWarmUp {
+// byDecision gives the results of a match with two sides.
+func (rp *replay) byDecision(m *model.Match, v *model.Verdict, people []int) {
+	why := cmp.Or(rp.warmUp(), rp.decision.unrated)
+	if !rp.fragged && why != model.UnratedWarmUp {
 		why = model.UnratedNoFrags
 	}
 	if why != model.Rated {
 		v.Unrated = cmp.Or(v.Unrated, why)
-		for i := range t.incidents {
-			t.incidents[i].Decisive = t.incidents[i].Decisive && why == t.ruling.unrated
+		for i := range rp.incidents {
+			rp.incidents[i].Decisive = rp.incidents[i].Decisive && why == rp.decision.unrated
 		}
 		return
 	}
-	for s, result := range [...]model.Result{t.ruling.result, opposite(t.ruling.result)} {
-		if t.teamMode {
-			t.ruleTeam(m, v, people, s, result)
+	for s, result := range [...]model.Result{rp.decision.result, opposite(rp.decision.result)} {
+		if rp.teamMode {
+			rp.shareTeamResult(m, v, people, s, result)
 		}
 		for row, who := range people {
 			pv := &v.Players[row]
-			if !t.teamMode && t.parts[who].side == s {
+			if !rp.teamMode && rp.parts[who].side == s {
 				pv.Result, pv.Rated = result, v.Unrated == model.Rated
 			}
-			pv.Forfeit = t.ruling.forfeit && pv.Result == model.Loss
+			pv.Forfeit = rp.decision.forfeit && pv.Result == model.Loss
 		}
 	}
 }
 
 func opposite(r model.Result) model.Result { return model.Win + model.Loss - r }
 
-// ruleTeam shares a result out among those who played for a side.
-func (t *trial) ruleTeam(m *model.Match, v *model.Verdict, people []int, s int, result model.Result) {
-	place := teamPlace(m.Teams, t.Teams[t.sides[s].team])
+// shareTeamResult shares a result out among those who played for a side.
+func (rp *replay) shareTeamResult(m *model.Match, v *model.Verdict, people []int, s int, result model.Result) {
+	place := teamPlace(m.Teams, rp.Teams[rp.sides[s].team])
 	v.Teams[place-1] = result
 	var helped, rated bool
 	for row, who := range people {
-		p, pv := &t.parts[who], &v.Players[row]
-		if pv.Team != place || p.entered > t.ruling.at {
+		p, pv := &rp.parts[who], &v.Players[row]
+		if pv.Team != place || p.entered > rp.decision.at {
 			continue
 		}
-		pv.Result = t.share(who, result, t.ruling.at)
+		pv.Result = rp.share(who, result, rp.decision.at)
 		pv.Rated = pv.Result != model.NoResult && !p.guest && !p.moved
 		// A draw can raise a rating too, so it is earned as a win is.
-		pv.NoGain = pv.Rated && result == model.Draw && t.share(who, model.Win, t.ruling.at) == model.NoResult
+		pv.NoGain = pv.Rated && result == model.Draw && rp.share(who, model.Win, rp.decision.at) == model.NoResult
 		helped = helped || p.guest && (p.side == s || pv.Result != model.NoResult)
 		rated = rated || pv.Rated
 	}
 	for row, who := range people {
 		pv := &v.Players[row]
-		if !rated && t.parts[who].startSide == s {
+		if !rated && rp.parts[who].startSide == s {
 			// The other side's result must count, so these stand in, with nothing to gain.
 			pv.Team, pv.Result, pv.Rated, pv.NoGain = place, result, true, true
 		}
@@ -166,15 +166,15 @@ func (t *trial) ruleTeam(m *model.Match, v *model.Verdict, people []int, s int, 
 	}
 }
 
-func (t *trial) incidentsByRow(rowOf []int) []model.Incident {
+func (rp *replay) incidentsByRow(rowOf []int) []model.Incident {
 	row := func(who int) int {
 		if who < 0 {
 			return who
 		}
 		return rowOf[who] // none is also record.Nobody
 	}
-	for i := range t.incidents {
-		t.incidents[i].By, t.incidents[i].To = row(t.incidents[i].By), row(t.incidents[i].To)
+	for i := range rp.incidents {
+		rp.incidents[i].By, rp.incidents[i].To = row(rp.incidents[i].By), row(rp.incidents[i].To)
 	}
-	return t.incidents
+	return rp.incidents
 }

@@ -2,12 +2,14 @@ package client_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/master/client"
+	"github.com/sauerworld/sauerworld/master/record"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
@@ -48,17 +50,57 @@ func Example() {
 	// pix is stored: true
 }
 
+// A server with a key sends the record of a match, and keeps it until the master has answered.
+func ExampleClient_Send() {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	serverKey := auth.GenerateKey() // Made once, and kept on disk.
+	master := client.New(client.Config{
+		Addr: startMaster(serverKey.Public()), Port: 28785, Key: &serverKey,
+		OnTell: func(m client.Message) { fmt.Println("for the players:", m.Text) },
+	})
+	go master.Run(ctx) //nolint:errcheck // Always nil.
+
+	// A player who has logged in also has a Login event, and the Ticket and Name of their client.Login.
+	match := &record.Record{
+		ID: record.NewID(), Final: true, Mode: 3, Map: "turbine", Limit: 10 * record.Minute, Length: 10 * record.Minute,
+		Players: []record.Player{{Nick: "pix", Same: record.Nobody}},
+		Events: []record.Event{
+			{Kind: record.Join, Player: 0},
+			{Kind: record.Play, Player: 0, By: record.Server},
+			{At: 10 * record.Minute, Kind: record.End, By: record.Server, Value: int32(record.TimeUp)},
+		},
+	}
+	switch err := master.Send(ctx, match); {
+	case err == nil:
+		fmt.Println("stored")
+	case errors.Is(err, client.ErrRefused), errors.Is(err, client.ErrInvalid):
+		fmt.Println("set it aside:", err)
+	default:
+		fmt.Println("send it again later:", err)
+	}
+	// Output:
+	// for the players: thank you for turbine
+	// stored
+}
+
 // startMaster stands in for a real master, for one link and one key.
 func startMaster(key auth.PublicKey) (addr string) {
 	return serveOnce(func(conn net.Conn) {
 		challenge := auth.NewChallenge(key)
+		var records wire.RecordParser
 		for r := wire.NewReader(conn); ; {
 			lines, err := r.ReadLines()
 			if err != nil {
 				return
 			}
 			for line := range strings.Lines(lines) {
-				_, _ = conn.Write(reply(line, &challenge))
+				if verb, rest := wire.Cut(line); !verb.InRecord() {
+					_, _ = conn.Write(reply(line, &challenge))
+				} else if got, done := records.Line(verb, rest); done && got.Err == nil {
+					thanks := wire.Message{Match: got.ID, Player: wire.Everyone, Text: "thank you for " + got.Record.Map}
+					_, _ = conn.Write(wire.AppendSuccRecord(wire.AppendTell(nil, thanks), got.ID))
+				}
 			}
 		}
 	})
@@ -68,6 +110,10 @@ func reply(line string, challenge *auth.Challenge) []byte {
 	verb, rest := wire.Cut(line)
 	id, value, _ := wire.ParseReply(rest)
 	switch {
+	case verb == wire.ReqKey:
+		return wire.AppendChalKey(nil, challenge.Text())
+	case verb == wire.ConfKey && challenge.Verify(wire.FirstWord(rest)):
+		return wire.AppendSuccKey(nil)
 	case verb == wire.RegServ:
 		return wire.AppendSuccReg(nil)
 	case verb == wire.ReqAuth:

@@ -18,11 +18,11 @@ import (
 )
 
 var ctf = &model.Scoreboard{
-	Description: "\f3Жизнь \f7club", Mode: 12, Map: "reissen", SecondsLeft: 312, Paused: true,
+	Description: "\f3Жизнь \f7club", Mode: 12, Map: "reissen", SecondsLeft: 312, Paused: true, Speed: 250,
 	MasterMode: model.MasterAuth, Clients: 2, MaxClients: 16,
 	Players: []model.BoardPlayer{
 		{Nick: "Ýß|pix", Team: "good", Frags: -2, Deaths: 300, Flags: 1, Teamkills: 4, Accuracy: 140},
-		{Nick: "miu", Team: "evil", Spectator: true},
+		{Nick: "miu", Team: "evil", Spectator: true, Master: true},
 		{Nick: "bot", Team: "evil", Frags: 7, Bot: true},
 	},
 	Teams: []model.Team{{Name: "good", Score: 1}, {Name: "evil", Score: -1}},

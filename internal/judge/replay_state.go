@@ -5,7 +5,7 @@ import (
 	"github.com/sauerworld/sauerworld/master/record"
 )
 
-// part is one person's part in a trial.
+// part is one person's part in a replay.
 type part struct {
 	contender bool
 	// guest is set if they were not logged in at the start, or as a late joiner within loginGrace.
@@ -15,9 +15,11 @@ type part struct {
 	// side is that of a contender or a substitute, and startSide a contender's at the start. Either may be none.
 	side, startSide int
 
-	actsFor int // the side that gave them master, or none
-	patron  int // the person who did so before the start, or none
-	sponsor int // the person who let them play, or none
+	actsFor    int // the side that gave them master, or none
+	masterFrom int // the person who did so before the start, or none
+	// pickedUp is set if they claimed master after that side had given it up or left with it.
+	pickedUp bool
+	letInBy  int // the person who let them play, or none
 
 	// fought is set once they have fragged someone, or been fragged, after the start.
 	fought bool
@@ -26,8 +28,8 @@ type part struct {
 
 	// moved is set if the server put them on another team, and evened if they went there to even the teams.
 	moved, evened bool
-	// strayed is their time on the opposing team, and strayedUntil when they last left it: see [trial.strays].
-	strayed, strayedUntil record.Millis
+	// otherTeamTime is their time on the opposing team, and leftOtherTeam when they last left it: see [replay.onOtherTeam].
+	otherTeamTime, leftOtherTeam record.Millis
 
 	// team is theirs when the match was settled, and played their active time on it until then.
 	team   int
@@ -37,9 +39,9 @@ type part struct {
 // side is a duellist or a team.
 type side struct {
 	attendance
-	team   int // or none in a duel
-	leader int // the person of a duel, or a team's first
-	size   int // at the start
+	team  int // or none in a duel
+	first int // the person of a duel, or a team's first
+	size  int // at the start
 	// score is a duellist's, and discounted the part of a team's that does not count.
 	score, discounted int
 
@@ -47,8 +49,8 @@ type side struct {
 	// going is how the side went, while nobody of it is in play, and wentAt the number of that event.
 	going  model.Incident
 	wentAt int
-	// harmed counts the frags that outsiders took from it while it was not behind.
-	harmed int
+	// outsideFrags counts the frags that outsiders took from it while it was not behind.
+	outsideFrags int
 }
 
 // pause is the pause that is on, or was last.
@@ -61,8 +63,8 @@ type pause struct {
 	outside record.Millis
 }
 
-// ruling is how a match of two sides came out.
-type ruling struct {
+// decision is how a match of two sides came out.
+type decision struct {
 	// result is the first side's, or NoResult for the reason in unrated.
 	result  model.Result
 	unrated model.Unrated

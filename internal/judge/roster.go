@@ -11,11 +11,11 @@ import (
 // none stands for no person, side, team or row.
 const none = -1
 
-// roll follows a record's people: who is connected, in play and on which team. It holds no rules.
+// roster follows a record's people: who is connected, in play and on which team. It holds no rules.
 //
-// A stored match's players are in the order of [roll.rows], and the verdict finds them by it. So
+// A stored match's players are in the order of [roster.rows], and the verdict finds them by it. So
 // who is one person, who gets a row, and that order must never change.
-type roll struct {
+type roster struct {
 	*record.Record
 	conns  []connection
 	people []person
@@ -23,8 +23,8 @@ type roll struct {
 	now    record.Millis
 	// teamScores is by index in the record's Teams.
 	teamScores []int
-	// fielded is set for each team that someone was in play on at the start or later.
-	fielded    []bool
+	// teamPlayed is set for each team that someone was in play on at the start or later.
+	teamPlayed []bool
 	masterMode model.MasterMode
 }
 
@@ -54,15 +54,15 @@ type person struct {
 	tookPart, acted bool
 }
 
-func newRoll(r *record.Record) roll {
-	ro := roll{Record: r, teamScores: make([]int, len(r.Teams)), fielded: make([]bool, len(r.Teams))}
+func newRoster(r *record.Record) roster {
+	ro := roster{Record: r, teamScores: make([]int, len(r.Teams)), teamPlayed: make([]bool, len(r.Teams))}
 	ro.identify()
 	return ro
 }
 
-// takeRoll follows all of a record.
-func takeRoll(r *record.Record) *roll {
-	ro := newRoll(r)
+// rosterOf follows all of a record.
+func rosterOf(r *record.Record) *roster {
+	ro := newRoster(r)
 	for i := range r.Events {
 		ro.apply(&r.Events[i])
 	}
@@ -71,17 +71,17 @@ func takeRoll(r *record.Record) *roll {
 }
 
 // setClock moves the game's clock.
-func (ro *roll) setClock(now record.Millis) {
+func (ro *roster) setClock(now record.Millis) {
 	if ro.now < record.Start && now >= record.Start {
 		for i := range ro.conns {
-			ro.field(&ro.conns[i])
+			ro.notePlaying(&ro.conns[i])
 		}
 	}
 	ro.now = max(ro.now, now)
 }
 
 // close counts everyone's time up to now. A record so far has reached the start, though no event may show it.
-func (ro *roll) close() {
+func (ro *roster) close() {
 	if !ro.Final {
 		ro.setClock(record.Start)
 	}
@@ -90,7 +90,7 @@ func (ro *roll) close() {
 	}
 }
 
-func (ro *roll) attend(p *person) {
+func (ro *roster) attend(p *person) {
 	active := p.advance(ro.now)
 	if p.team == none {
 		return
@@ -101,7 +101,7 @@ func (ro *roll) attend(p *person) {
 	p.onTeam[p.team] += active
 }
 
-func (ro *roll) apply(e *record.Event) {
+func (ro *roster) apply(e *record.Event) {
 	ro.setClock(e.At)
 	has := e.Kind.Fields()
 	onSelf := has&record.HasPlayer != 0 && e.By == e.Player
@@ -120,7 +120,7 @@ func (ro *roll) apply(e *record.Event) {
 }
 
 // change applies an event that changes a connection's state.
-func (ro *roll) change(e *record.Event) {
+func (ro *roster) change(e *record.Event) {
 	c, p := &ro.conns[e.Player], ro.personOf(e.Player)
 	ro.attend(p)
 	p.count(c, -1)
@@ -150,22 +150,22 @@ func (ro *roll) change(e *record.Event) {
 		p.team = ro.conns[other].team
 	}
 	if ro.now >= record.Start {
-		ro.field(c)
+		ro.notePlaying(c)
 	}
 }
 
-// field notes that a connection takes part, if it is in play.
-func (ro *roll) field(c *connection) {
+// notePlaying notes that a connection takes part, if it is in play.
+func (ro *roster) notePlaying(c *connection) {
 	if !c.playing {
 		return
 	}
 	ro.people[c.person].tookPart = true
 	if c.team != none {
-		ro.fielded[c.team] = true
+		ro.teamPlayed[c.team] = true
 	}
 }
 
-func (ro *roll) personOf(who record.Who) *person { return &ro.people[ro.conns[who].person] }
+func (ro *roster) personOf(who record.Who) *person { return &ro.people[ro.conns[who].person] }
 
 func (p *person) presence() model.Presence {
 	switch {
@@ -190,7 +190,7 @@ func (p *person) longestTeam() int {
 }
 
 // rows returns the people who get a row in the match, best first, and for each person their row or none.
-func (ro *roll) rows() (people, rowOf []int) {
+func (ro *roster) rows() (people, rowOf []int) {
 	rowOf = make([]int, len(ro.people))
 	for who := range ro.people {
 		if rowOf[who] = none; ro.people[who].tookPart || ro.people[who].acted {
