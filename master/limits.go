@@ -1,13 +1,15 @@
 package master
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/master/internal/registry"
 )
 
-// Limits on links. Those on servers are in the registry, and that on a line is wire.MaxLine.
+// Limits on links. Those on servers are in the registry, those on a line and a record in
+// package wire, and those on what links hold and store in memory.go and storage.go.
 const (
 	maxLinks = 50_000
 	// maxLinksPerAddr lets each of the 64 servers that an address may have reconnect at once.
@@ -17,7 +19,7 @@ const (
 	maxChallenges = 512
 	// keptLogins is how many of a link's newest logins are sure to be good for a report.
 	keptLogins = 4096
-	// maxJobs is how many pings and reports a link can have under way. It is not read while it has more.
+	// maxJobs is how many pings, reports and records a link can have under way. It is not read while it has more.
 	maxJobs = 32
 
 	// sendBuffer is the most that the kernel holds for a peer that does not read.
@@ -71,8 +73,14 @@ type limits struct {
 	// reports and starts keep a server apart from a neighbour that has registered its
 	// port, who could otherwise use up its allowance.
 	reports, starts *limit.Limiter[registry.Sender]
-	memory          *memory
+	memory          memory
 	storage         *storage
+}
+
+// A source is the ranked servers of one address, or its others.
+type source struct {
+	addr   netip.Addr
+	ranked bool
 }
 
 func newLimits(trust limit.Trust) limits {
@@ -82,7 +90,7 @@ func newLimits(trust limit.Trust) limits {
 		logins:  limit.NewAddrLimiter(loginRate, trust),
 		reports: limit.NewLimiter[registry.Sender](reportRate),
 		starts:  limit.NewLimiter[registry.Sender](reportRate),
-		memory:  newMemory(trust),
+		memory:  newMemory(),
 		storage: newStorage(trust),
 	}
 }

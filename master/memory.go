@@ -1,19 +1,17 @@
 package master
 
 import (
-	"net/netip"
-
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
 // Limits on the bytes of records and reports that have begun to arrive and are not answered yet.
+// Ranked and unranked servers are counted apart, so that neither neighbours nor strangers can use up the former's.
 const (
 	maxHeldByLink = 2 * wire.MaxRecordBytes
 	maxHeldByAddr = 32 << 20
-	// Ranked servers have a share of their own, which strangers cannot fill.
-	maxHeldByRanked, maxHeldByUnranked = 128 << 20, 64 << 20
+	maxHeldInAll  = 128 << 20
 
 	// heldOverhead is what the smallest of them takes, with its goroutine.
 	heldOverhead = 16 << 10
@@ -21,45 +19,38 @@ const (
 
 var errNoMemory = model.Errorf(model.Limited, "too many records and reports are under way")
 
-// memory bounds what is in flight. Trusted addresses are spared the limit by address.
+// memory bounds what is in flight.
 type memory struct {
-	trust            limit.Trust
-	links            *limit.Counter[*link]
-	addrs            *limit.Counter[netip.Addr]
-	ranked, unranked *limit.Counter[struct{}]
+	links *limit.Counter[*link]
+	addrs *limit.Counter[source]
+	// all is by whether the server is ranked.
+	all *limit.Counter[bool]
 }
 
-func newMemory(trust limit.Trust) *memory {
-	return &memory{
-		trust: trust, links: limit.NewCounter[*link](maxHeldByLink), addrs: limit.NewCounter[netip.Addr](maxHeldByAddr),
-		ranked: limit.NewCounter[struct{}](maxHeldByRanked), unranked: limit.NewCounter[struct{}](maxHeldByUnranked),
-	}
+func newMemory() memory {
+	return memory{limit.NewCounter[*link](maxHeldByLink), limit.NewCounter[source](maxHeldByAddr), limit.NewCounter[bool](maxHeldInAll)}
 }
 
 // A hold is the memory that one record or report takes. The zero value holds none.
 type hold struct {
-	held  int
-	share *limit.Counter[struct{}]
+	held int
+	from source
 }
 
 // grow raises h to what a record of so many bytes takes, and reports whether there was room.
 func (h *hold) grow(l *link, bytes int) bool {
-	m, more := l.master.limits.memory, bytes+heldOverhead-h.held
-	if h.share == nil {
-		if h.share = m.unranked; l.server.Ranked() {
-			h.share = m.ranked
-		}
+	if h.held == 0 {
+		h.from = source{l.peer, l.server.Ranked()}
 	}
-	byAddr := !m.trust.Contains(l.peer)
-	switch {
+	switch m, more := l.master.limits.memory, bytes+heldOverhead-h.held; {
 	case more <= 0:
 		return true
 	case !m.links.AcquireN(l, more):
-	case !h.share.AcquireN(struct{}{}, more):
+	case !m.all.AcquireN(h.from.ranked, more):
 		m.links.ReleaseN(l, more)
-	case byAddr && !m.addrs.AcquireN(l.peer, more):
+	case !l.master.cfg.Trust.Contains(l.peer) && !m.addrs.AcquireN(h.from, more):
 		m.links.ReleaseN(l, more)
-		h.share.ReleaseN(struct{}{}, more)
+		m.all.ReleaseN(h.from.ranked, more)
 	default:
 		h.held += more
 		return true
@@ -70,10 +61,8 @@ func (h *hold) grow(l *link, bytes int) bool {
 func (h *hold) release(l *link) {
 	if m := l.master.limits.memory; h.held > 0 {
 		m.links.ReleaseN(l, h.held)
-		h.share.ReleaseN(struct{}{}, h.held)
-		if !m.trust.Contains(l.peer) {
-			m.addrs.ReleaseN(l.peer, h.held)
-		}
+		m.all.ReleaseN(h.from.ranked, h.held)
+		m.addrs.ReleaseN(h.from, h.held)
 	}
 	*h = hold{}
 }

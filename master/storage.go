@@ -2,7 +2,6 @@ package master
 
 import (
 	"context"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -32,21 +31,14 @@ type storage struct {
 	trust limit.Trust
 
 	mu                sync.Mutex
-	rows, bytes, maps *limit.Limiter[storer]
+	rows, bytes, maps *limit.Limiter[source]
 	knownMaps         recent[string, struct{}]
-}
-
-// A storer is an address. Those of its links that may be a ranked server's, though nothing has confirmed
-// that yet, have an allowance of their own, which its unranked servers cannot use up.
-type storer struct {
-	addr   netip.Addr
-	ranked bool
 }
 
 func newStorage(trust limit.Trust) *storage {
 	return &storage{
 		trust: trust, knownMaps: recent[string, struct{}]{size: keptMaps},
-		rows: limit.NewLimiter[storer](storedRows), bytes: limit.NewLimiter[storer](storedBytes), maps: limit.NewLimiter[storer](newMaps),
+		rows: limit.NewLimiter[source](storedRows), bytes: limit.NewLimiter[source](storedBytes), maps: limit.NewLimiter[source](newMaps),
 	}
 }
 
@@ -60,7 +52,8 @@ func (s *storage) allow(server registry.Reporter, mapName string, rows, bytes in
 	if s.exempt(server) {
 		return nil
 	}
-	who := storer{server.Addr.Addr(), server.Ranked && !server.Neighbour}
+	// A ranked server's link that nothing has confirmed yet has an allowance which the address's other servers cannot use up.
+	who := source{server.Addr.Addr(), server.Ranked && !server.Neighbour}
 	rows++ // the match's own
 	bytes += rows * rowBytes
 

@@ -2,6 +2,7 @@ package master
 
 import (
 	"fmt"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/testenv"
+	"github.com/sauerworld/sauerworld/master/internal/registry"
 	"github.com/sauerworld/sauerworld/master/record"
 	"github.com/sauerworld/sauerworld/master/record/recordtest"
 	"github.com/sauerworld/sauerworld/master/wire"
@@ -156,5 +158,19 @@ func TestRecordsUnderWayAreBoundedInBytesAndTime(t *testing.T) {
 		sixth, id := begin(210)
 		sixth.say("endrecord")
 		sixth.expect("succrecord " + id)
+	})
+}
+
+func TestUnreportedGamesComeOutOfTheSameAllowance(t *testing.T) {
+	onFakeClock(t, untrusted, func(t *testing.T, n *node, _ *peer) {
+		server := registry.Reporter{ID: 1, Sender: registry.Sender{Addr: netip.AddrPortFrom(untrusted, 28785)}}
+		for i := range newMaps.Burst + 5 {
+			board := duelBoard()
+			board.Map = fmt.Sprint("map", i)
+			must(t, n.observe(t.Context(), server, board))
+		}
+		if got := len(n.stored()); got != newMaps.Burst {
+			t.Errorf("stored %d games, want %d", got, newMaps.Burst)
+		}
 	})
 }

@@ -82,7 +82,8 @@ func (m *Master) redeem(ctx context.Context, rec *record.Record, server model.Se
 		return ended, model.Errorf(model.Invalid, "the match ended over a week ago")
 	}
 
-	began := ended.Add(-rec.Length.Duration())
+	// The server says when it began too, so there is a bound on how far back that can reach for an ended ticket.
+	began := arrived.Add(-min(arrived.Sub(ended)+rec.Length.Duration(), maxRecordAge))
 	if m.setAccounts(rec, held, began) {
 		return ended, nil
 	}

@@ -84,9 +84,12 @@ func (s *settings) publicURL(listening string, reached netip.Addr) string {
 		return ""
 	case s.PublicHost != "" && !bound.IsLoopback():
 		host = s.PublicHost
-	case s.PublicHost != "", s.TLSCert != "", everywhere && reached.IsLoopback():
-		// Something forwards to it, its certificate is for a name, or the server's players are elsewhere.
-		return ""
+	case s.PublicHost != "", bound.IsLoopback() && !reached.IsLoopback():
+		return "" // Players reach it only if something forwards to it.
+	case s.TLSCert != "":
+		return "" // The certificate is for a name.
+	case everywhere && reached.IsLoopback():
+		return "" // The game server is on this machine, but its players are not.
 	case everywhere:
 		host = reached.String()
 	}

@@ -103,3 +103,20 @@ func TestCounterForgetsWhatIsReleased(t *testing.T) {
 		t.Errorf("holds %d keys with nothing acquired", n)
 	}
 }
+
+func TestSeveralAtOnceAreAllOrNone(t *testing.T) {
+	now := time.Now()
+	limiter, counter := NewLimiter[int](Rate{Every: time.Second, Burst: 10}), NewCounter[int](10)
+	for _, step := range []struct {
+		n    int
+		want bool
+	}{{11, false}, {7, true}, {4, false}, {3, true}, {1, false}} {
+		has, allowed, acquired := limiter.Has(0, now, step.n), limiter.AllowN(0, now, step.n), counter.AcquireN(0, step.n)
+		if has != step.want || allowed != step.want || acquired != step.want {
+			t.Errorf("%d more: got %v, %v and %v, want %v", step.n, has, allowed, acquired, step.want)
+		}
+	}
+	if counter.ReleaseN(0, 4); counter.AcquireN(0, 5) || !counter.AcquireN(0, 4) {
+		t.Error("giving back four did not make room for exactly four")
+	}
+}

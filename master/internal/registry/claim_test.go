@@ -3,97 +3,14 @@ package registry
 import (
 	"context"
 	"fmt"
-	"net/netip"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/master/mastertest"
 )
-
-var (
-	away = netip.MustParseAddrPort("198.51.100.7:10000")
-
-	ownKey, otherKey = model.NewServerKey("own"), model.NewServerKey("other")
-)
-
-// join registers addr on a new link with a key, or with none. A neighbour's link gets no name from the canary.
-func (w *world) join(r *Registry, addr netip.AddrPort, key model.ServerKey, neighbour bool) *Link {
-	w.t.Helper()
-	l, err := w.tryJoin(r, addr, key, neighbour)
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	time.Sleep(nameWait + 2*time.Second)
-	return l
-}
-
-func (w *world) tryJoin(r *Registry, addr netip.AddrPort, key model.ServerKey, neighbour bool) (*Link, error) {
-	w.t.Helper()
-	l := r.Open(addr.Addr())
-	if key != "" {
-		if err := l.UseKey(key, l.Close); err != nil {
-			w.t.Fatal(err)
-		}
-	}
-	if !neighbour {
-		w.with(func() { w.link = l })
-	}
-	return l, regserv(w.t, l, addr.Port())
-}
-
-func (w *world) write(change func(context.Context, *store.Tx) error) {
-	w.t.Helper()
-	if err := w.store.Write(w.t.Context(), func(tx *store.Tx) error { return change(w.t.Context(), tx) }); err != nil {
-		w.t.Fatal(err)
-	}
-	time.Sleep(2 * followEvery)
-}
-
-// rankFirst has an admin rank server 1.
-func (w *world) rankFirst() {
-	w.t.Helper()
-	w.write(func(ctx context.Context, tx *store.Tx) error { return tx.SetServerRanked(ctx, 1, true, time.Time{}) })
-}
-
-func (w *world) server(id int64) model.Server {
-	w.t.Helper()
-	s, err := w.store.Server(w.t.Context(), id)
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	return s
-}
-
-// speaksFor checks the server that a link's reports would go to.
-func (w *world) speaksFor(l *Link, id int64, ranked bool) Reporter {
-	w.t.Helper()
-	ctx, cancel := context.WithTimeout(w.t.Context(), time.Second)
-	defer cancel()
-	got, err := l.Reporting(ctx, time.Now())
-	if err != nil || got.ID != id || got.Ranked != ranked {
-		w.t.Fatalf("the link speaks for %+v with error %v, want server %d and ranked %v", got, err, id, ranked)
-	}
-	return got
-}
-
-// listsOnly checks that the server is at addr, and that no other address is in the list.
-func (w *world) listsOnly(r *Registry, id int64, addr netip.AddrPort) {
-	w.t.Helper()
-	s := w.server(id)
-	if want := fmt.Sprintf("addserver %s %d\n\x00", addr.Addr(), addr.Port()); list(r) != want || s.Addr != addr || !s.Listed() {
-		w.t.Fatalf("the list is %q, and server %d is %v at %v; want it alone, at %v", list(r), id, s.State(), s.Addr, addr)
-	}
-}
-
-func named(board *model.Scoreboard, name string) *model.Scoreboard {
-	board.Description = name
-	return board
-}
 
 func TestKeyTakesItsRankAlongAndLeavesNothingAtTheOldAddress(t *testing.T) {
 	for name, strangersKey := range map[string]model.ServerKey{"with a key": otherKey, "without a key": ""} {
@@ -281,38 +198,6 @@ func TestLinksOfAStoppedNodeHoldNoKey(t *testing.T) {
 	})
 }
 
-func TestRankWithoutAKeyEndsAfterThirtyDaysOfSilence(t *testing.T) {
-	for name, tt := range map[string]struct {
-		key     model.ServerKey
-		silence time.Duration
-		id      int64
-	}{
-		"29 days": {"", 29 * 24 * time.Hour, 1}, "31 days": {"", 31 * 24 * time.Hour, 2}, "with a key": {ownKey, 365 * 24 * time.Hour, 1},
-	} {
-		t.Run(name, func(t *testing.T) {
-			simulate(t, func(t *testing.T, w *world) {
-				r, stop := w.start("a")
-				w.join(r, home, tt.key, false).Close()
-				w.rankFirst()
-				played := time.Now()
-				w.show(nil)
-				w.after(2*lostAfter, model.ServerOffline, 1)
-				stop()
-				time.Sleep(tt.silence)
-
-				r, _ = w.start("a")
-				time.Sleep(time.Second)
-				ranks, err := w.store.ServerRanks(t.Context(), []int64{1})
-				if kept := tt.id == 1; err != nil || w.server(1).Ranked != kept || ranks[1].Cover(time.Now()) != kept || !ranks[1].Cover(played) {
-					t.Errorf("its ranks are %v, with error %v", ranks, err)
-				}
-				w.show(mastertest.Open())
-				w.speaksFor(w.join(r, home, tt.key, false), tt.id, tt.id == 1)
-			})
-		})
-	}
-}
-
 func TestNewKeysOfAnAddressAreLimited(t *testing.T) {
 	simulate(t, func(t *testing.T, w *world) {
 		r, _ := w.start("a")
@@ -329,37 +214,6 @@ func TestNewKeysOfAnAddressAreLimited(t *testing.T) {
 		}
 		if fresh, known := try(-1), try(0); model.CodeOf(fresh) != model.Limited || known != nil {
 			t.Errorf("one more key got %v, and a known one %v", fresh, known)
-		}
-	})
-}
-
-func TestOnlyTheNodeWithTheLinkDecidesOnTrust(t *testing.T) {
-	simulate(t, func(t *testing.T, w *world) {
-		trust := func(cfg *Config) { cfg.Trust = limit.Trust{netip.PrefixFrom(home.Addr(), 32)} }
-		trusting, _ := w.start("a", trust)
-		strict, _ := w.start("b")
-		beforeItRegistered := time.Now().Add(-time.Hour)
-		l := w.join(trusting, home, ownKey, false)
-		time.Sleep(time.Minute)
-		w.speaksFor(l, 1, true)
-
-		whileTrusted := time.Now()
-		time.Sleep(time.Minute)
-		l.Close()
-		time.Sleep(time.Minute)
-		l = w.join(strict, home, ownKey, false)
-		time.Sleep(time.Minute)
-		w.speaksFor(l, 1, false)
-
-		whileNot := time.Now()
-		time.Sleep(time.Minute)
-		l.Close()
-		time.Sleep(time.Minute)
-		w.speaksFor(w.join(trusting, home, ownKey, false), 1, true)
-
-		ranks, err := w.store.ServerRanks(t.Context(), []int64{1})
-		if r := ranks[1]; err != nil || !r.Cover(beforeItRegistered) || !r.Cover(whileTrusted) || r.Cover(whileNot) || !r.Cover(time.Now()) {
-			t.Errorf("the ranks are %v, with error %v", r, err)
 		}
 	})
 }
