@@ -2,9 +2,11 @@ package player
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/cube"
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -17,13 +19,29 @@ func flagValue(on bool) int {
 	return 0
 }
 
-// Sync returns once the server has read all that the player has sent.
+// Sync returns once the server has read all that the player has sent, and the
+// player all that the server had sent by then.
 func (p *Player) Sync(ctx context.Context) error {
+	const pongTimeout = 250 * time.Millisecond // a server does not resend a pong that is lost
 	token := int(rand.Int32())
 	pong := "pong " + strconv.Itoa(token)
-	return p.act(ctx, message(cube.MsgPing).Int(token), "reach the server", func(*View) bool {
-		return slices.Contains(p.console.lines, pong)
+	return insist(ctx, pongTimeout, func(moment context.Context) error {
+		return p.act(moment, message(cube.MsgPing).Int(token), "reach the server", func(*View) bool {
+			return slices.Contains(p.console.lines, pong)
+		})
 	})
+}
+
+// insist repeats a try for as long as it runs out of its own time.
+func insist(ctx context.Context, timeout time.Duration, try func(context.Context) error) error {
+	for {
+		moment, cancel := context.WithTimeout(ctx, timeout)
+		err := try(moment)
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return err
+		}
+	}
 }
 
 // Rename is the game's /name. It also holds for later connections.

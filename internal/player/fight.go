@@ -96,9 +96,9 @@ func (p *Player) Frag(ctx context.Context, victim int, gun Gun) error {
 
 // Hit lands one shot, at full damage, on the client numbered victim.
 func (p *Player) Hit(ctx context.Context, victim int, gun Gun) error {
-	for {
+	return insist(ctx, guns[gun].reload+hitTimeout, func(moment context.Context) error {
 		var target Client
-		err := p.aim(ctx, func(v *View) bool {
+		err := p.aim(moment, func(v *View) bool {
 			target = v.line(victim)
 			return target.Alive
 		})
@@ -108,13 +108,11 @@ func (p *Player) Hit(ctx context.Context, victim int, gun Gun) error {
 		if err := p.fire(gun, &target); err != nil {
 			return err
 		}
-		moment, cancel := context.WithTimeout(ctx, hitTimeout)
-		err = p.Until(moment, "hit "+target.Nick, func(v *View) bool { return v.line(victim).hits > target.hits })
-		cancel()
-		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
-			return err
-		}
-	}
+		// The shot has its full time, however long the aiming took.
+		flight, cancel := context.WithTimeout(ctx, hitTimeout)
+		defer cancel()
+		return p.Until(flight, "hit "+target.Nick, func(v *View) bool { return v.line(victim).hits > target.hits })
+	})
 }
 
 // Miss fires one shot that hits nobody.
