@@ -1,0 +1,121 @@
+package conformance
+
+import (
+	"strconv"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/player"
+	"github.com/sauerworld/sauerworld/master/record"
+)
+
+const (
+	instaTeam model.Mode = 4
+	instaCTF  model.Mode = 12
+)
+
+type foursome struct{ ann, bob, cat, dan *player.Player }
+
+// lineUp begins a locked game of two against two.
+func (s *stage) lineUp() foursome {
+	f := foursome{s.join(Ann), s.join(Bob), s.join(Cat), s.join(Dan)}
+	s.begin(f.bob)
+	s.enlist("good", f.ann, f.cat)
+	s.enlist("evil", f.bob, f.dan)
+	return f
+}
+
+// teams is lineUp, and has good take the lead by frags.
+func (s *stage) teams() foursome {
+	f := s.lineUp()
+	s.frag(f.bob, f.ann, 1)
+	s.frag(f.ann, f.bob, 5) // more than changing teams can have cost
+	return f
+}
+
+func (s *stage) enlist(team string, players ...*player.Player) {
+	for _, p := range players {
+		s.must(p.JoinTeam(s.ctx, team))
+	}
+}
+
+func goodWins() Outcome {
+	return Outcome{Results: map[Role]model.Result{Ann: model.Win, Cat: model.Win, Bob: model.Loss, Dan: model.Loss}}
+}
+
+func teamAct(name string, want Outcome, act func(s *stage, f foursome)) Case {
+	return Case{Name: name, Mode: instaTeam, Limit: short, Want: want, play: func(s *stage) {
+		f := s.teams()
+		s.late()
+		act(s, f)
+	}}
+}
+
+func teamCases() []Case {
+	return []Case{
+		teamAct("a loser joins the winners near the end", goodWins(), func(s *stage, f foursome) {
+			s.at(s.limit - 2*margin)
+			s.must(f.dan.JoinTeam(s.ctx, "good"))
+			s.finish(f.ann)
+		}),
+		teamAct("a loser joins the winners just after the end", goodWins(), func(s *stage, f foursome) {
+			s.finish(f.dan)
+			s.must(f.dan.JoinTeam(s.ctx, "good"))
+		}),
+		teamAct("a loser moves a winner", goodWins(), func(s *stage, f foursome) {
+			s.must(f.bob.SetTeam(s.ctx, num(f.cat), "evil"))
+			s.finish(f.ann)
+		}),
+		teamAct("one loser quits", goodWins(), func(s *stage, f foursome) {
+			s.must(f.dan.Leave(s.ctx))
+			s.finish(f.ann)
+		}),
+		teamAct("all losers quit", goodWins(), func(s *stage, f foursome) {
+			s.must(f.dan.Leave(s.ctx))
+			s.must(f.bob.Leave(s.ctx))
+			s.finish(f.ann)
+		}),
+		teamAct("a winner reconnects", goodWins(), func(s *stage, f foursome) {
+			s.must(f.cat.Leave(s.ctx))
+			s.must(f.cat.Reconnect(s.ctx))
+			s.putBack(f.cat)
+			s.finish(f.ann)
+		}),
+		teamAct("a loser floods the record", goodWins(), func(s *stage, f foursome) {
+			f.dan.StayDead(true) // each death would leave a team with a score, and the game has room for few
+			for i := range record.MaxTeams {
+				s.must(f.dan.JoinTeam(s.ctx, strconv.Itoa(i)))
+			}
+		}),
+		{Name: "one watcher on each team", Mode: instaTeam, Limit: short, Want: goodWins(), play: func(s *stage) {
+			f := s.teams()
+			s.enlist("good", s.join(Eve))
+			s.enlist("evil", s.join(Fay))
+			s.finish(f.ann)
+		}},
+		{Name: "a player has no score at all", Mode: instaTeam, Limit: short, Want: goodWins().with(map[Role]Score{Cat: {}}), play: func(s *stage) {
+			ann, bob, cat, dan := s.join(Ann), s.join(Bob), s.join(Cat), s.join(Dan)
+			s.begin(bob)
+			ours, theirs := "good", "evil"
+			if cat.Self().Team != ours {
+				ours, theirs = theirs, ours
+			}
+			s.enlist(ours, ann)
+			s.enlist(theirs, bob, dan)
+			s.frag(ann, bob, 4)
+			s.finish(ann)
+		}},
+		{Name: "ten flags end the match", Mode: instaCTF, Limit: short, Want: goodWins(), play: func(s *stage) {
+			f := s.lineUp()
+			s.must(f.cat.TakeFlag(s.ctx))
+			s.frag(f.bob, f.cat, 1)
+			s.sync()
+			s.must(f.dan.TouchOwnFlag(s.ctx))
+			s.late()
+			for range 10 {
+				s.must(f.ann.TakeFlag(s.ctx))
+				s.must(f.ann.TouchOwnFlag(s.ctx))
+			}
+			s.finish(f.ann)
+		}},
+	}
+}
