@@ -28,7 +28,7 @@ find "$scratch" -name '*.o' -exec rm {} +
 for file in Makefile fpsgame/server.cpp; do
 	tr -d '\r' <"$source/$file" >"$scratch/$file"
 done
-patch --silent --forward -p1 -d "$scratch" <"$(dirname "$0")/sauerworld.patch" ||
+patch --silent --forward --fuzz=0 -p1 -d "$scratch" <"$(dirname "$0")/sauerworld.patch" ||
 	fail "the patch does not fit: it is made for the unchanged 2020 edition"
 
 make --silent -C "$scratch" -j "$(getconf _NPROCESSORS_ONLN)" server ${CXXFLAGS:+"CXXFLAGS=$CXXFLAGS"} ||

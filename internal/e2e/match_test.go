@@ -32,7 +32,7 @@ func openVenue(t *testing.T, mode model.Mode) *venue {
 	node := testenv.Serve(t, testenv.NodeConfig{})
 	v := &venue{node: node, arena: startArena(t, mode, game.ServerConfig{
 		Patched: true,
-		Script:  statsServerSetting("sauerworld", node.MasterAddr),
+		Script:  statsServerSetting(domain, node.MasterAddr),
 	})}
 	testenv.Eventually(t, "the server to be listed", func() bool {
 		list, err := client.List(t.Context(), node.MasterAddr)
@@ -42,31 +42,37 @@ func openVenue(t *testing.T, mode model.Mode) *venue {
 	return v
 }
 
-// member registers an account and joins a client with its key. The nickname
-// differs from the account's name, so that a page cannot confuse the two.
-func (v *venue) member(name string) *player {
+// member starts a client with the key of a new account. The nickname differs
+// from the account's name, so that a page cannot confuse the two.
+func (v *venue) member(name string) *gamer {
 	v.t.Helper()
-	p := v.player("~" + name)
+	p := v.gamer("~" + name)
 	p.name = name
-	v.node.Run("admin", "adduser", name, p.AddKey(name, name, "sauerworld"))
+	v.node.Run("admin", "adduser", name, p.AddKey(name, name, domain))
 	testenv.Eventually(v.t, "the node to know "+name, func() bool {
 		status, _ := v.node.Get("/api/v1/players/" + name)
 		return status == http.StatusOK
 	})
-	v.join(p)
-	p.Expect("^sauerworld: authenticated as '" + name + "'$")
-	if p.Int("ismaster (getclientnum)") != 0 {
-		v.t.Errorf("%s got privilege from the account", name)
-	}
 	return p
 }
 
-// pair seats two members opposite each other on a locked server.
-func (v *venue) pair() (evil, good *player) {
+func (v *venue) logIn(p *gamer) {
 	v.t.Helper()
-	evil = v.member("pix")
+	v.join(p)
+	p.Expect("^sauerworld: authenticated as '" + p.name + "'$")
+	if p.Int("ismaster (getclientnum)") != 0 {
+		v.t.Errorf("%s got privilege from the account", p.name)
+	}
+}
+
+// pair seats two members opposite each other on a locked server. Both have
+// loaded before the first joins, so that both play at the start.
+func (v *venue) pair() (evil, good *gamer) {
+	v.t.Helper()
+	evil, good = v.member("pix"), v.member("miu")
+	v.logIn(evil)
 	v.lock()
-	good = v.member("miu")
+	v.logIn(good)
 	v.field(good)
 	return evil, good
 }
@@ -92,7 +98,7 @@ func (v *venue) onlyMatch() playedMatch {
 	v.t.Helper()
 	var page struct{ Items []playedMatch }
 	testenv.Eventually(v.t, "a match", func() bool {
-		v.node.GetJSON("/api/v1/matches", &page)
+		v.node.GetJSON("/api/v1/matches?counted=all", &page)
 		return len(page.Items) > 0
 	})
 	if len(page.Items) != 1 {
@@ -103,15 +109,10 @@ func (v *venue) onlyMatch() playedMatch {
 	return match
 }
 
-// stored waits for the intermission and for the word that the player's row is
-// stored, and returns the line that the match must then hold.
-func (p *player) stored(team, result string) playedLine {
+// line waits for the intermission, and returns what the match must then hold.
+func (p *gamer) line(team, result string) playedLine {
 	p.t.Helper()
-	line := playedLine{Name: p.name, Team: team, Result: result, shown: p.summary()}
-	if verdict := p.Expect("^sauerworld: .*stored.*")[0]; verdict != "sauerworld: your stats were stored" {
-		p.t.Fatalf("%s read %q", p.name, verdict)
-	}
-	return line
+	return playedLine{Name: p.name, Team: team, Result: result, shown: p.summary()}
 }
 
 func wantLines(t *testing.T, got []playedLine, want ...playedLine) {
@@ -148,11 +149,9 @@ func (v *venue) wantPage(match playedMatch, headline string, lines ...playedLine
 func TestPlayedMatch(t *testing.T) {
 	t.Parallel()
 	together(t, map[string]func(*testing.T){
-		"duel":             duelReachesThePortal,
-		"leaver":           leaverLosesTheDuel,
-		"master restarted": matchOutlivesARestart,
-		"master down":      playersHearThatNothingWasStored,
-		"never reported":   unreportedMatchIsUnverified,
+		"duel":                 duelReachesThePortal,
+		"the loser kicks":      kickLosesTheDuel,
+		"guests against a bot": guestsAreRecordedToo,
 	})
 }
 
@@ -164,9 +163,13 @@ func duelReachesThePortal(t *testing.T) {
 	pix.frag()
 	miu.respawn()
 	pix.frag()
-	v.hurry()
+	miu.respawn()
+	for _, p := range []*gamer{pix, miu} {
+		p.Expect(`^sauerworld: rated duel: pix \d+ against miu \d+`)
+	}
+	v.TimeUp()
 
-	winner, loser := pix.stored("", "win"), miu.stored("", "loss")
+	winner, loser := pix.line("", "win"), miu.line("", "loss")
 	if winner.shown != (shown{Frags: 2, Deaths: 1}) || loser.shown != (shown{Frags: 1, Deaths: 2}) {
 		t.Fatalf("the game showed %+v and %+v", winner, loser)
 	}
@@ -176,63 +179,58 @@ func duelReachesThePortal(t *testing.T) {
 		t.Errorf("want a rated instagib duel on the arena, got %+v", match)
 	}
 	v.wantPage(match, "pix beats miu", winner, loser)
+
+	var rated struct {
+		Players []struct {
+			Name   string
+			Rating struct{ Before, After int }
+		}
+	}
+	v.node.GetJSON(fmt.Sprintf("/api/v1/matches/%d", match.ID), &rated)
+	for _, p := range []*gamer{pix, miu} {
+		p.Expect(fmt.Sprintf(`^sauerworld: .*/matches/%d\b`, match.ID))
+		for _, line := range rated.Players {
+			if line.Name == p.name && !p.Saw(fmt.Sprintf(`^sauerworld: .*\b%d\b.*\b%d\b`, line.Rating.Before, line.Rating.After)) {
+				t.Errorf("%s was not told of %+v", p.name, line.Rating)
+			}
+		}
+	}
 }
 
-func leaverLosesTheDuel(t *testing.T) {
+func kickLosesTheDuel(t *testing.T) {
 	v := openVenue(t, model.ModeEffic)
 	pix, miu := v.pair()
 	miu.frag()
-	miu.Disconnect()
-	v.hurry()
-	stayer := pix.stored("", "win")
-	wantLines(t, v.onlyMatch().Players, stayer, playedLine{Name: "miu", Result: "loss", shown: shown{Frags: 1}})
-}
-
-func matchOutlivesARestart(t *testing.T) {
-	v := openVenue(t, instaCTF)
-	pix, miu := v.pair()
-	pix.frag()
-	v.node.Restart()
-	pix.Expect("authenticated as 'pix'")
-	miu.Expect("authenticated as 'miu'")
-	pix.runFlags()
-	winner, loser := pix.stored("evil", "win"), miu.stored("good", "loss")
-	wantLines(t, v.onlyMatch().Players, winner, loser)
-}
-
-func playersHearThatNothingWasStored(t *testing.T) {
-	v := openVenue(t, instaCTF)
-	pix := v.member("pix")
-	v.node.Kill()
-	pix.runFlags()
-	pix.Expect("^sauerworld: this match was not stored")
-
-	// The server plays on, and the next game counts.
-	pix.Expect("^game mode is insta ctf")
-	v.node.Restart()
-	pix.Expect("authenticated as 'pix'")
-	pix.Do("team evil")
-	pix.Until("=s (getteam) evil")
 	pix.respawn()
-	pix.runFlags()
-	line := pix.stored("evil", "")
-	wantLines(t, v.onlyMatch().Players, line)
+	pix.pastTheStart()
+	pix.Do("kick " + miu.Eval("getclientnum"))
+	miu.Expect("kicked")
+	v.TimeUp()
+
+	loser, match := pix.line("", "loss"), v.onlyMatch()
+	wantLines(t, match.Players, loser, playedLine{Name: "miu", Result: "win", shown: shown{Frags: 1}})
+	if !match.Rated {
+		t.Errorf("the kick left the duel unrated: %+v", match)
+	}
+	pix.Expect("^sauerworld: .*pix kicked miu")
 }
 
-func unreportedMatchIsUnverified(t *testing.T) {
+func guestsAreRecordedToo(t *testing.T) {
 	v := openVenue(t, instaCTF)
-	ann, bob := v.player("ann"), v.player("bob")
+	ann := v.gamer("ann")
 	v.join(ann)
-	v.lock()
-	v.join(bob)
-	v.field(bob)
-	ann.frag()
-	ann.runFlags()
-	winner := playedLine{Name: "ann", Guest: true, Team: "evil", Result: "win", shown: ann.summary()}
-	loser := playedLine{Name: "bob", Guest: true, Team: "good", Result: "loss", shown: bob.summary()}
-	match := v.onlyMatch()
-	wantLines(t, match.Players, winner, loser)
-	if match.Verified || match.Rated {
-		t.Errorf("a match without a report counts: %+v", match)
+	ann.Do("setmaster 1; addbot 1")
+	ann.Until("=s (getclientteam 128) good")
+	ann.pastTheStart()
+	v.TimeUp()
+
+	guest, match := ann.line("evil", ""), v.onlyMatch()
+	if len(match.Players) != 2 || !match.Verified || match.Rated {
+		t.Fatalf("want an unrated match of a guest and a bot, got %+v", match)
+	}
+	for _, line := range match.Players {
+		if line.Bot != (line.Team == "good") || !line.Bot && (!line.Guest || line.Name != guest.Name || line.shown != guest.shown) {
+			t.Errorf("the game showed %+v, and the API shows %+v", guest, line)
+		}
 	}
 }

@@ -2,6 +2,8 @@
 package e2e
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -59,81 +61,58 @@ func playMode(t *testing.T, mode model.Mode) {
 }
 
 // playForFrags wins alone, or draws in teams.
-func playForFrags(v *venue, mode model.Mode, pix, miu *player) {
+func playForFrags(v *venue, mode model.Mode, pix, miu *gamer) {
 	pix.frag()
 	if !mode.Teams() {
-		v.hurry()
-		winner, loser := pix.stored("", "win"), miu.stored("", "loss")
+		v.TimeUp()
+		winner, loser := pix.line("", "win"), miu.line("", "loss")
 		wantLines(v.t, v.onlyMatch().Players, winner, loser)
 		return
 	}
 	pix.suicide()
-	v.hurry()
-	one, other := pix.stored("evil", "draw"), miu.stored("good", "draw")
+	v.TimeUp()
+	one, other := pix.line("evil", "draw"), miu.line("good", "draw")
 	wantLines(v.t, v.onlyMatch().Players, one, other)
 }
 
-// playForObjective has pix win for evil with fewer frags than miu, beside a bot
-// and against a guest, while a spectator watches.
-func playForObjective(v *venue, mode model.Mode, pix, miu *player) {
-	guest, watcher := v.player("guest"), v.player("watcher")
+// playForObjective has pix win for evil with fewer frags than miu.
+func playForObjective(v *venue, mode model.Mode, pix, miu *gamer) {
 	miu.frag()
 	pix.respawn()
-	fill := func() {
-		v.join(watcher)
-		v.join(guest)
-		v.field(guest)
-		pix.Do("addbot 50")
-		pix.Until("=s (getclientteam 128) evil")
-	}
 
-	// Scoring ends ctf and capture. Elsewhere it comes first, with no bot in the way.
+	// Scoring ends ctf and capture, so there it has to wait for the start.
 	switch name := mode.String(); name[strings.LastIndex(name, " ")+1:] {
 	case "ctf":
-		fill()
 		pix.runFlags()
 	case "capture":
-		// Without flags, pix could not be told from the guest once the bot has fragged that too.
-		pix.suicide()
-		pix.respawn()
-		fill()
+		pix.pastTheStart()
 		walkToBase(pix)
 	case "hold":
 		walkToBase(pix)
-		fill()
-		v.hurry()
+		pix.Until("> (getflags) 0")
+		v.TimeUp()
 	case "protect":
 		pix.Until("< (timeremaining) 579") // its flags appear after 20 seconds
 		pix.holdUntil("backward", "> (getflags) 0")
-		fill()
-		v.hurry()
+		v.TimeUp()
 	case "collect":
 		deliverSkull(pix, miu)
-		fill()
-		v.hurry()
+		v.TimeUp()
 	}
 
-	want := []playedLine{
-		pix.stored("evil", "win"),
-		miu.stored("good", "loss"),
-		{Name: "guest", Guest: true, Team: "good", Result: "loss", shown: guest.summary()},
-	}
+	want := []playedLine{pix.line("evil", "win"), miu.line("good", "loss")}
 	match := v.onlyMatch()
-	bot := slices.IndexFunc(match.Players, func(line playedLine) bool { return line.Bot })
-	if bot < 0 {
-		v.t.Fatalf("no bot among %+v", match.Players)
-	}
-	// The game prints no summary for a bot.
-	want = append(want, playedLine{Name: "bot", Bot: true, Team: "evil", Result: "win", shown: match.Players[bot].shown})
 	wantLines(v.t, match.Players, want...)
-	if match.Rated {
-		v.t.Error("a match with a bot and a guest was rated")
-	}
 	v.wantPage(match, "Team evil beats Team good", want...)
+	if _, page := v.node.Get(fmt.Sprintf("/matches/%d", match.ID)); allBases.MatchString(htmlTags.ReplaceAllString(page, " ")) {
+		v.t.Error("the page shows the game's mark for an outright win as a score")
+	}
 }
 
+var allBases = regexp.MustCompile(`\b10,?000\b`)
+
 // deliverSkull tries a few times, since a skull may fall out of reach of the lane.
-func deliverSkull(runner, victim *player) {
+func deliverSkull(runner, victim *gamer) {
 	for range 5 {
 		victim.respawn()
 		runner.frag()
@@ -146,7 +125,7 @@ func deliverSkull(runner, victim *player) {
 	runner.t.Fatal("no skull was delivered")
 }
 
-func walkToBase(p *player) {
+func walkToBase(p *gamer) {
 	north, west := "right", "forward"
 	if p.Int(game.FacingEast) == 1 {
 		north, west = "left", "backward"

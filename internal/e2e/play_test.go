@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/testenv/game"
@@ -32,10 +31,11 @@ type arena struct {
 	*game.Server
 	t        *testing.T
 	packages string
-	referee  *player // the first to join
+	referee  *gamer // the first to join
 }
 
-type player struct {
+// gamer is a real client.
+type gamer struct {
 	*game.Client
 	t    *testing.T
 	name string // of the account, or else the nickname
@@ -51,13 +51,13 @@ func startArena(t *testing.T, mode model.Mode, cfg game.ServerConfig) *arena {
 	return &arena{Server: game.StartServer(t, cfg), t: t, packages: cfg.Packages}
 }
 
-// player starts a client, which has no key and has not joined yet.
-func (a *arena) player(nick string) *player {
+// gamer starts a client, which has no key and has not joined yet.
+func (a *arena) gamer(nick string) *gamer {
 	a.t.Helper()
-	return &player{game.StartClient(a.t, game.ClientConfig{Name: nick, Packages: a.packages}), a.t, nick}
+	return &gamer{game.StartClient(a.t, game.ClientConfig{Name: nick, Packages: a.packages}), a.t, nick}
 }
 
-func (a *arena) join(p *player) {
+func (a *arena) join(p *gamer) {
 	a.t.Helper()
 	p.Connect(a.Addr)
 	if a.referee == nil {
@@ -74,7 +74,7 @@ func (a *arena) lock() {
 
 // field takes a spectator into the game, on good if the mode has teams.
 // Having watched, the client knows where the others stand and spawns opposite.
-func (a *arena) field(p *player) {
+func (a *arena) field(p *gamer) {
 	a.t.Helper()
 	cn := p.Eval("getclientnum")
 	// With items about, a client shuns its own last place too.
@@ -88,52 +88,49 @@ func (a *arena) field(p *player) {
 
 // respawn returns once the player is alive, which the game tells scripts only
 // by closing the scoreboard.
-func (p *player) respawn() {
+func (p *gamer) respawn() {
 	p.t.Helper()
 	p.Until("do [respawn; ! $scoreboard]")
 }
 
-// hurry runs the clock at the game's top speed: ten minutes take one.
-func (a *arena) hurry() {
-	a.t.Helper()
-	a.referee.Do("gamespeed 1000")
-}
-
 // frag shoots at the opposite spawn until that has scored.
-func (p *player) frag() {
+func (p *gamer) frag() {
 	p.t.Helper()
 	p.Do("setweapon PI; setweapon RI")
 	p.holdUntil("attack", fmt.Sprintf("> (getfrags) %d", p.Int("getfrags")))
 }
 
 // suicide costs a frag and adds a death.
-func (p *player) suicide() {
+func (p *gamer) suicide() {
 	p.t.Helper()
 	deaths := p.Int("getdeaths")
 	p.Do("suicide")
 	p.Until(fmt.Sprintf("> (getdeaths) %d", deaths))
 }
 
-func (p *player) holdUntil(action, condition string) {
+func (p *gamer) holdUntil(action, condition string) {
 	p.t.Helper()
 	defer p.Hold(action)()
 	p.Until(condition)
 }
 
-// runFlags ends a ctf game by scoring ten times for evil.
-func (p *player) runFlags() {
+// pastTheStart waits until it is settled who plays, 30 seconds into the ten minutes.
+func (p *gamer) pastTheStart() {
 	p.t.Helper()
+	p.Until("< (timeremaining) 569")
+}
+
+// runFlags ends a ctf game by scoring ten times for evil.
+func (p *gamer) runFlags() {
+	p.t.Helper()
+	p.pastTheStart()
 	defer p.Hold("backward")()
 	p.Expect("^your team captured 10 flags")
 }
 
 // summary waits for the intermission.
-func (p *player) summary() shown {
+func (p *gamer) summary() shown {
 	p.t.Helper()
-	// A hurried game lasts a minute, which would use up all the patience of Expect.
-	for end := time.Now().Add(time.Minute); !p.Saw("^game has ended") && time.Now().Before(end); {
-		time.Sleep(200 * time.Millisecond)
-	}
 	numbers := p.Expect(`^player frags: (-?\d+),(?: \w+: (\d+),)? deaths: (\d+)`)
 	number := func(i int) int {
 		n, _ := strconv.Atoi(numbers[i]) // modes without flags print none

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -23,28 +24,80 @@ const buildFlags = "CXXFLAGS=-O0 -w"
 // building keeps parallel tests from compiling the same program twice.
 var building sync.Mutex
 
-// patchedServer builds the server the way an operator does.
+// The game's time limit is fixed at ten minutes, and a match at a raised speed is
+// not rated. So the test server takes its limit from a variable, in milliseconds,
+// and moves it up to just after the start, or to now, when a file appears. Another
+// file adds 13 hours to its uptime.
+const (
+	limitVariable = "TIME_LIMIT"
+	timeUpFile    = "timeup"
+	ageFile       = "age"
+)
+
+var testEdits = map[string]string{
+	"gamelimit = 10*60000;":                      `gamelimit = atoi(getenv("` + limitVariable + `"));`,
+	"gamemillis += curtime;":                     `gamemillis += curtime; if(!remove("` + timeUpFile + `")) gamelimit = max(gamemillis + 100, 33000);`,
+	"if(shouldcheckteamkills) checkteamkills();": `if(shouldcheckteamkills) checkteamkills(); if(!remove("` + ageFile + `")) totalsecs += 13*60*60;`,
+}
+
+// patchedServer builds the server the way an operator does, from a copy of the
+// source with [testEdits].
 func patchedServer(tb testing.TB) string {
 	tb.Helper()
 	testenv.Program(tb, "patch")
 	integration := filepath.Join(testenv.Root(tb), "integrations", "vanilla")
 	source := sourceDir(tb)
-	return cached(tb, "server-"+digest(tb, source, integration), func(scratch string) string {
-		built := filepath.Join(scratch, "server")
-		run(tb, filepath.Join(integration, "build.sh"), source, built)
+	name := fmt.Sprintf("server-%s-%.4x", digest(tb, source, integration), sha256.Sum256(fmt.Append(nil, testEdits)))
+	return cached(tb, name, func(scratch string) string {
+		built, copied := filepath.Join(scratch, "server"), copySource(tb, source, filepath.Join(scratch, "source"))
+		for old, replacement := range testEdits {
+			replaceOnce(tb, filepath.Join(copied, "fpsgame", "server.cpp"), old, replacement)
+		}
+		run(tb, []string{buildFlags}, filepath.Join(integration, "build.sh"), copied, built)
 		return built
 	})
+}
+
+// ReleaseBuilds returns the stock server and the patched one, both built with
+// the game's own compiler flags, for [ServerConfig.Program].
+func ReleaseBuilds(tb testing.TB) (stock, patched string) {
+	tb.Helper()
+	integration, source := filepath.Join(testenv.Root(tb), "integrations", "vanilla"), sourceDir(tb)
+	stock = cached(tb, "release-"+digest(tb, source), func(scratch string) string {
+		run(tb, nil, "make", "-j2", "-C", copySource(tb, source, scratch), "server")
+		return filepath.Join(scratch, "sauer_server")
+	})
+	patched = cached(tb, "release-"+digest(tb, source, integration), func(scratch string) string {
+		built := filepath.Join(scratch, "server")
+		run(tb, nil, filepath.Join(integration, "build.sh"), source, built)
+		return built
+	})
+	return stock, patched
+}
+
+func copySource(tb testing.TB, source, dir string) string {
+	tb.Helper()
+	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
+		tb.Fatal(err)
+	}
+	return dir
+}
+
+func replaceOnce(tb testing.TB, path, old, replacement string) {
+	tb.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil || strings.Count(string(text), old) != 1 {
+		tb.Fatalf("%s does not have %q exactly once: %v", path, old, err)
+	}
+	writeFile(tb, path, strings.Replace(string(text), old, replacement, 1))
 }
 
 func stockMaster(tb testing.TB) string {
 	tb.Helper()
 	source := sourceDir(tb)
 	return cached(tb, "master-"+digest(tb, source), func(scratch string) string {
-		if err := os.CopyFS(scratch, os.DirFS(source)); err != nil {
-			tb.Fatal(err)
-		}
 		// Debian links the system's ENet but left the bundled one as a prerequisite.
-		run(tb, "make", "-j2", "-C", scratch, "--assume-old=libenet", "master", buildFlags)
+		run(tb, nil, "make", "-j2", "-C", copySource(tb, source, scratch), "--assume-old=libenet", "master", buildFlags)
 		return filepath.Join(scratch, "sauer_master")
 	})
 }
@@ -115,10 +168,10 @@ func digest(tb testing.TB, dirs ...string) string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-func run(tb testing.TB, name string, args ...string) {
+func run(tb testing.TB, env []string, name string, args ...string) {
 	tb.Helper()
 	cmd := exec.CommandContext(tb.Context(), name, args...)
-	cmd.Env = append(os.Environ(), buildFlags)
+	cmd.Env = append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		tb.Fatalf("%s: %v\n%s", cmd, err, out)
 	}

@@ -1,10 +1,13 @@
 package game
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,6 +40,16 @@ type ServerConfig struct {
 	Packages string
 	// Script is added to server-init.cfg.
 	Script string
+	// Limit is the time limit of a patched server, if not ten minutes.
+	Limit time.Duration
+
+	// Home is the server's folder, if not a new one.
+	Home string
+	// Addr is its loopback address, if not a free port of 127.0.0.1.
+	Addr netip.AddrPort
+	// Program is another build to run, and Wrapper a command to run it with.
+	Program string
+	Wrapper []string
 }
 
 // Server is a running game server.
@@ -44,28 +57,70 @@ type Server struct {
 	*Console
 	// Addr is the game port; the info port is the next one.
 	Addr netip.AddrPort
+	// Config has every choice filled in, so that it starts the same server again.
+	Config ServerConfig
+
+	cmd *exec.Cmd
 }
 
-// StartServer starts a game server on a free port and waits until it listens.
+// StartServer starts a game server and waits until it listens.
 func StartServer(tb testing.TB, cfg ServerConfig) *Server {
 	tb.Helper()
-	var path string
-	if cfg.Patched {
-		path = patchedServer(tb)
-	} else {
-		path = testenv.Program(tb, stockServerProgram)
+	switch {
+	case cfg.Program != "":
+	case cfg.Patched:
+		cfg.Program = patchedServer(tb)
+	default:
+		cfg.Program = testenv.Program(tb, stockServerProgram)
 	}
-	home, port := tb.TempDir(), testenv.FreePort(tb)
-	writeFile(tb, filepath.Join(home, "server-init.cfg"),
-		fmt.Sprintf("serverip 127.0.0.1; serverport %d\n%s%s\n", port, masterScript(cfg.MasterPort), cfg.Script))
-	cmd := exec.CommandContext(tb.Context(), path, "-q"+home, "-m127.0.0.1")
+	if cfg.Home == "" {
+		cfg.Home = tb.TempDir()
+	}
+	if !cfg.Addr.IsValid() {
+		cfg.Addr = loopback(testenv.FreePort(tb))
+	}
+	writeFile(tb, filepath.Join(cfg.Home, "server-init.cfg"),
+		fmt.Sprintf("serverip %s; serverport %d\n%s%s\n", cfg.Addr.Addr(), cfg.Addr.Port(), masterScript(cfg.MasterPort), cfg.Script))
+	argv := append(slices.Clone(cfg.Wrapper), cfg.Program, "-q"+cfg.Home, "-m127.0.0.1")
 	if cfg.Packages != "" {
-		cmd.Args = append(cmd.Args, "-k"+cfg.Packages)
+		argv = append(argv, "-k"+cfg.Packages)
 	}
-	cmd.Dir = home
-	s := &Server{Console: start(tb, "game server", cmd), Addr: loopback(port)}
+	cmd := exec.CommandContext(tb.Context(), argv[0], argv[1:]...)
+	cmd.Dir = cfg.Home
+	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", limitVariable, cmp.Or(cfg.Limit, 10*time.Minute).Milliseconds()))
+	s := &Server{Console: start(tb, "game server", cmd), Addr: cfg.Addr, Config: cfg, cmd: cmd}
 	s.Expect("^dedicated server started")
 	return s
+}
+
+// TimeUp makes a patched server's time run out now, but not before the match
+// has passed its start.
+func (s *Server) TimeUp() {
+	s.tb.Helper()
+	s.signal(timeUpFile)
+}
+
+// Age makes a patched server, and the tickets that it holds, 13 hours older.
+func (s *Server) Age() {
+	s.tb.Helper()
+	s.signal(ageFile)
+}
+
+// signal makes a file, and waits for the server to remove it.
+func (s *Server) signal(name string) {
+	s.tb.Helper()
+	path := filepath.Join(s.Config.Home, name)
+	writeFile(s.tb, path, "")
+	s.poll("notice "+name, func() bool {
+		_, err := os.Stat(path)
+		return err != nil
+	})
+}
+
+// Stop kills the server, and returns the CPU time that all its threads have used.
+func (s *Server) Stop() time.Duration {
+	s.Kill()
+	return s.cmd.ProcessState.UserTime() + s.cmd.ProcessState.SystemTime()
 }
 
 // Master is the game's own master server, which holds the gauth accounts. It
