@@ -93,6 +93,12 @@ func TestTeams(t *testing.T) {
 			e3 := g.Watcher("e3", 5)
 			g.Team(e3, record.Server, "evil").Play(e3, e1).Frag(e3, g1, 1)
 		}, "e1 LOSS, e2 LOSS, e3 none, g1 WIN, g2 WIN; e1 let e3 play at 1:01"},
+		{"a loser plants a teamkiller among the winners", func(g game) {
+			x := g.Player("x", 0, "evil")
+			g.Team(x, e1, "good").Frag(x, g1, 1)
+		}, goodWins + ", x none; e1 let x play at 1:01"},
+		{"a substitute changes sides", func(g game) { x := g.Leave(g2, g2).Player("x", 5, "good"); g.At(at(2, 0)).Team(x, x, "evil") },
+			"e1 LOSS, e2 LOSS, g1 WIN, g2 none, x LOSS"},
 		{"a leader benches an uninvited joiner", func(g game) { g.Spectate(g.Player("x", 0, "evil"), g1) }, goodWins + ", x watcher"},
 
 		{"a late joiner under a third", func(g game) { g.At(at(6, 41)).Player("x", 5, "good") }, goodWins + ", x none"},
