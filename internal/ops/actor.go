@@ -5,63 +5,23 @@ import (
 	"math/bits"
 	"net/netip"
 
+	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
-// Role is a kind of actor, or a set of them.
-type Role uint8
-
-// The roles.
-const (
-	Guest    Role = 1 << iota // a visitor who has proved no account
-	Player                    // a visitor who has passed an everyday key
-	Admin                     // a visitor who has passed an admin key
-	Operator                  // whoever has the shell, and so the database
-
-	Visitors = Guest | Player | Admin
-)
-
-// Right is what an operation asks of its actor.
-type Right uint8
-
-// The rights.
-const (
-	ToRegister Right = iota + 1
-	ToActInClans
-	ToAddServers
-	ToManageAccounts
-	ToManageClans
-	ToChooseWhatCounts
-	ToAppointAdmins
-	ToImport
-)
-
-// rights says who has each right.
-var rights = map[Right]Role{
-	ToRegister:         Visitors,
-	ToActInClans:       Player | Admin,
-	ToAddServers:       Player | Admin | Operator,
-	ToManageAccounts:   Admin | Operator,
-	ToManageClans:      Admin | Operator,
-	ToChooseWhatCounts: Admin | Operator,
-	ToAppointAdmins:    Operator,
-	ToImport:           Operator,
-}
-
-// Roles returns the roles that have the right.
-func (r Right) Roles() Role { return rights[r] }
-
 // Actor is who asks for an operation, with what they have proved. The zero Actor may do nothing.
 type Actor struct {
 	Role Role
-	// AccountID and Name are a player's or an admin's. An admin who has not registered yet has no AccountID.
+	// AccountID and Name are a member's. One of the staff who has not registered yet has no AccountID.
 	AccountID int64
 	Name      string
-	// KeyID is the everyday key that a player passed, and DomainHash identifies the key that an admin passed.
+	// KeyID is the everyday key that a player passed, and DomainHash identifies the key that one of the staff passed.
 	// An operation checks that the key still holds.
 	KeyID      model.KeyID
 	DomainHash string
+	// RecoveryHash identifies the recovery code that a member has just typed, and gives them the rights of an [Owner].
+	RecoveryHash string
 
 	// Nick is a visitor's nickname, as it may be shown. It proves nothing.
 	Nick string
@@ -74,12 +34,30 @@ type Actor struct {
 // TheOperator returns the actor of the host's shell.
 func TheOperator() Actor { return Actor{Role: Operator} }
 
+// Proof names the keys that someone has passed: an account's everyday key, an admin key, or both.
+type Proof struct {
+	AccountID  int64
+	KeyID      model.KeyID
+	DomainHash string
+}
+
+// Identify returns the actor that a proof makes now. After a ban, a demotion or the end of a key, that is a lesser one, or a guest.
+func Identify(d *account.Directory, p Proof) Actor {
+	if admin, ok := d.AdminByHash(p.DomainHash); ok {
+		return Actor{Role: Admin, AccountID: admin.AccountID, Name: admin.Name, DomainHash: admin.DomainHash}
+	}
+	if entry, _ := d.ByID(p.AccountID); entry.HasKey(p.KeyID) && !entry.Banned {
+		return Actor{Role: Player, AccountID: entry.ID, Name: entry.Name, KeyID: p.KeyID}
+	}
+	return Actor{Role: Guest}
+}
+
 // Sign returns a log entry with a as its actor. A guest is marked as a visitor, since anyone can take any nickname.
 func (a Actor) Sign(e model.LogEntry) model.LogEntry {
 	switch a.Role {
 	case Operator:
 		e.Actor = model.ActorOperator
-	case Player, Admin:
+	case Player, Moderator, Admin:
 		e.ActorID, e.Actor = a.AccountID, a.Name
 	default:
 		e.Actor = "Visitor " + a.Nick
@@ -87,28 +65,49 @@ func (a Actor) Sign(e model.LogEntry) model.LogEntry {
 	return e
 }
 
-// may checks the actor's role. Operations call it first, so that they tell a stranger nothing else.
+// May reports whether the actor has a right, by what they had proved when they were identified.
+func (a Actor) May(right Right) bool {
+	if bits.OnesCount8(uint8(a.Role)) != 1 || a.Role == Owner {
+		return false
+	}
+	return a.Role&right.Roles() != 0 || a.RecoveryHash != "" && a.MayAsOwner(right)
+}
+
+// MayAsOwner reports whether the account's recovery code gives the actor a right.
+func (a Actor) MayAsOwner(right Right) bool {
+	return right.Roles()&Owner != 0 && a.Role&Members != 0 && a.AccountID != 0
+}
+
+// may is May as a refusal. Operations call it first, so that they tell a stranger nothing else.
 func (a Actor) may(right Right) error {
-	if bits.OnesCount8(uint8(a.Role)) != 1 || a.Role&right.Roles() == 0 {
+	if !a.May(right) {
 		return refuse(NotAllowed, "", model.Forbidden, "you may not do that")
 	}
 	return nil
 }
 
-// confirm is may, and also checks against the database that no ban, demotion or change of key has ended the role.
+// confirm is may, and also checks against the database that no ban, demotion or change of key or code has ended the role.
 func (a Actor) confirm(ctx context.Context, q store.Queries, right Right) error {
 	if err := a.may(right); err != nil || a.Role == Operator || right.Roles()&Guest != 0 {
 		return err
 	}
 	holds, err := a.keyHolds(ctx, q)
+	if holds && a.Role&right.Roles() == 0 {
+		holds, err = a.recoveryCodeHolds(ctx, q)
+	}
 	if err == nil && !holds {
 		return refuse(NotAllowed, "", model.Forbidden, "the key of %s no longer allows that", a.Name)
 	}
 	return err
 }
 
+func (a Actor) recoveryCodeHolds(ctx context.Context, q store.Queries) (bool, error) {
+	hash, err := q.RecoveryHash(ctx, a.AccountID)
+	return hash != "" && hash == a.RecoveryHash, err
+}
+
 func (a Actor) keyHolds(ctx context.Context, q store.Queries) (bool, error) {
-	if a.Role == Admin {
+	if a.Role&Staff != 0 {
 		admin, err := q.AdminByDomain(ctx, a.DomainHash)
 		known, err := model.Exists(err)
 		return known && !admin.Banned && admin.AccountID == a.AccountID, err

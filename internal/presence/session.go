@@ -134,12 +134,8 @@ func (s *Session) Actor() ops.Actor {
 }
 
 func (s *Session) actor() ops.Actor {
-	a := ops.Actor{Role: ops.Guest, Nick: s.nick, Gauth: s.gauth, Addr: s.Addr()}
-	if admin, ok := s.room.cfg.Directory.AdminByHash(s.domainHash); ok {
-		a.Role, a.AccountID, a.Name, a.DomainHash = ops.Admin, admin.AccountID, admin.Name, admin.DomainHash
-	} else if entry, _ := s.room.cfg.Directory.ByID(s.accountID); entry.HasKey(s.keyID) && !entry.Banned {
-		a.Role, a.AccountID, a.Name, a.KeyID = ops.Player, entry.ID, entry.Name, s.keyID
-	}
+	a := ops.Identify(s.room.cfg.Directory, ops.Proof{AccountID: s.accountID, KeyID: s.keyID, DomainHash: s.domainHash})
+	a.Nick, a.Gauth, a.Addr = s.nick, s.gauth, s.Addr()
 	return a
 }
 

@@ -1,0 +1,59 @@
+package ops
+
+// Role is a kind of actor, or a set of them.
+type Role uint8
+
+// The roles.
+const (
+	Guest  Role = 1 << iota // a visitor who has proved no account
+	Player                  // a visitor who has passed an everyday key
+	// Owner is no actor's Role. Any member has its rights besides their own while they have an [Actor.RecoveryHash].
+	Owner
+	Moderator // a visitor who has passed a moderator's admin key
+	Admin     // a visitor who has passed an admin's
+	Operator  // whoever has the shell, and so the database
+
+	Staff    = Moderator | Admin
+	Members  = Player | Staff
+	Visitors = Guest | Members
+)
+
+// Right is what an operation asks of its actor.
+type Right uint8
+
+// The rights.
+const (
+	ToRegister Right = iota + 1
+	ToUseAccount
+	ToOwnAccount
+	ToActInClans
+	ToAddServers
+	ToModerate
+	ToManageAccounts
+	ToManageClans
+	ToChooseWhatCounts
+	ToEditSite
+	ToAppointAdmins
+	ToSignOthersIn
+	ToImport
+)
+
+// rights says who has each right. A dishonest game server can pass as a Player, so that role gets only what can be undone.
+var rights = map[Right]Role{
+	ToRegister:         Visitors,
+	ToUseAccount:       Members,
+	ToOwnAccount:       Owner,
+	ToActInClans:       Members,
+	ToAddServers:       Members | Operator,
+	ToModerate:         Staff | Operator,
+	ToManageAccounts:   Admin | Operator,
+	ToManageClans:      Admin | Operator,
+	ToChooseWhatCounts: Admin | Operator,
+	ToEditSite:         Admin | Operator,
+	ToAppointAdmins:    Operator,
+	ToSignOthersIn:     Operator,
+	ToImport:           Operator,
+}
+
+// Roles returns the roles that have the right.
+func (r Right) Roles() Role { return rights[r] }
