@@ -16,6 +16,10 @@ func (rp *replay) applyRules(i int, e *record.Event, before *connection) {
 		rp.changedTeam(e, before)
 	case record.Death:
 		rp.fragBy(e)
+		rp.scored(e)
+		return
+	case record.TeamScore:
+		rp.scored(e)
 		return
 	case record.Lock:
 		rp.locked(e)
@@ -90,6 +94,8 @@ func (rp *replay) entered(e *record.Event, before *connection) {
 	case p.side != none:
 		if rp.people[who].playing == 1 {
 			rp.list(rp.incident(model.IncidentReturned, by.who, who))
+		} else {
+			p.leadAlone = rp.leadOf(p.side)
 		}
 	case by.side != none && rp.people[who].bot:
 		rp.interfere(by, model.IncidentAddedBot, who)
@@ -121,6 +127,7 @@ func (rp *replay) fragBy(e *record.Event) {
 	// A lost connection lingers beside the new one, but never frags again.
 	if p := &rp.parts[killer.person]; p.side != none && e.By != p.lastKiller && rp.open() {
 		if e.By == p.killerBefore && rp.conns[p.lastKiller].playing {
+			rp.lead = [...]int{p.leadAlone, -p.leadAlone}[p.side] // what the two have scored since is no lead
 			rp.interfere(rp.actorOf(killer.person), model.IncidentDoubled, none)
 		}
 		p.killerBefore, p.lastKiller = p.lastKiller, e.By

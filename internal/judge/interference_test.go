@@ -48,6 +48,8 @@ func TestInterferingInADuel(t *testing.T) {
 		})
 	}
 	tell(t, duel, []story{
+		{"a kick in the millisecond of taking the lead", func(g game) { g.Frag(miu, pix, 2).Kill(miu, pix).Leave(pix, miu) },
+			"interference: " + nobody + "; miu kicked pix at 1:01"},
 		{"keeping the leader out", func(g game) { g.Leave(pix, record.Timeout).At(at(1, 5)).Set(record.Lock, miu, 3) },
 			pixWins + "; miu locked pix out at 1:05"},
 		{"kicking the leader as they come back", func(g game) {

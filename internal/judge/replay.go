@@ -42,8 +42,9 @@ type replay struct {
 	early           []*record.Event // the frags before the start
 	fragged         bool            // someone has fragged an opponent
 
-	// lead is the first side's, just before this moment: the game charges a frag for being benched or moved.
+	// lead is the first side's, without the suicide at this very moment, if any: see [replay.scored].
 	lead         int
+	suicideAt    record.Millis
 	pause        pause
 	opener       int          // the person who opened the server, or none
 	lastMaster   int          // the person who last gave master up or left with it, or none
@@ -115,6 +116,19 @@ func (rp *replay) pass(now record.Millis) {
 
 func (rp *replay) noteLead() { rp.lead = rp.scoreOf(0) - rp.scoreOf(1) }
 
+// scored brings the lead up to date after a Death or a TeamScore event. A suicide waits for the clock
+// to move, as it may be the game's charge for an act that is about to be judged.
+func (rp *replay) scored(e *record.Event) {
+	if e.Kind == record.Death {
+		if rp.suicideAt = 0; e.By == e.Player {
+			rp.suicideAt = e.At
+		}
+	}
+	if rp.suicideAt != e.At && rp.teamMode == (e.Kind == record.TeamScore) {
+		rp.noteLead()
+	}
+}
+
 func (rp *replay) scoreOf(s int) int {
 	if rp.teamMode {
 		return rp.teamScores[rp.sides[s].team] - rp.sides[s].discounted
@@ -122,7 +136,7 @@ func (rp *replay) scoreOf(s int) int {
 	return rp.sides[s].score
 }
 
-// leadOf returns how far a side was ahead just before this moment.
+// leadOf returns how far a side is ahead.
 func (rp *replay) leadOf(s int) int {
 	if s == 0 {
 		return rp.lead

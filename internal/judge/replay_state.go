@@ -25,6 +25,8 @@ type part struct {
 	fought bool
 	// lastKiller is the connection of their latest frag, and killerBefore the one before that.
 	lastKiller, killerBefore record.Who
+	// leadAlone is their side's lead when a second connection of theirs last entered play.
+	leadAlone int
 
 	// moved is set if the server put them on another team, and evened if they went there to even the teams.
 	moved, evened bool

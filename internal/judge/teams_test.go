@@ -85,6 +85,8 @@ func TestTeams(t *testing.T) {
 		{"a loser kicks a winner", func(g game) { g.Leave(g1, e1).Flag(e1).Flag(e1) }, goodWins + "; e1 kicked g1 at 1:01"},
 		{"a loser moves a winner", func(g game) { g.Team(g1, e1, "evil") }, goodWins + "; e1 moved g1 to another team at 1:01"},
 		{"a leader kicks an opponent", func(g game) { g.Leave(e1, g1) }, "interference: " + noTeam + "; g1 kicked e1 at 1:01"},
+		{"a kick in the millisecond of taking the lead", func(g game) { g.Flag(e1).Flag(e1).Leave(g1, e1) },
+			"interference: " + noTeam + "; e1 kicked g1 at 1:01"},
 		{"a loser kicks a teammate", func(g game) { g.Leave(e2, e1) }, goodWins},
 		{"the losers outvote the winners", func(g game) { vote(g, e1, e2, g1).End(record.Voters, record.MapChange) },
 			goodWins + "; a vote changed the map at 1:01"},
