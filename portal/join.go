@@ -44,11 +44,6 @@ func (p *Portal) joinPage(r *request) error {
 	return r.render(templates.Join(frame, s))
 }
 
-// field reads a field of a form, whether it came in the query or in the body.
-func (r *request) field(name string) string {
-	return strings.ToValidUTF8(strings.TrimSpace(r.c.FormValue(name)), "?")
-}
-
 // checkSignup applies the lobby's own rules, and returns the code as the lobby spells it.
 func (p *Portal) checkSignup(r *request, name, code string) (string, error) {
 	if _, err := account.ParseName(name); err != nil {

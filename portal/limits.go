@@ -30,7 +30,7 @@ const (
 const (
 	maxConnections = 4096
 	maxHeaderBytes = 8 << 10
-	maxBodyBytes   = 4 << 10 // only the form of /join has a body
+	maxBodyBytes   = 96 << 10 // the longest text of a form, should each character take nine bytes
 	maxParamBytes  = 256
 
 	readTimeout     = 10 * time.Second

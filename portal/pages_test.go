@@ -76,7 +76,7 @@ func TestNewSiteSaysWhatFillsIt(t *testing.T) {
 	visited := 0
 	crawl(s, func(r reply) {
 		visited++
-		if r.address != link.Join && !slices.Contains(r.attrs("class"), "empty") {
+		if r.address != link.Join && r.address != link.Login && !slices.Contains(r.attrs("class"), "empty") {
 			t.Errorf("%s has no empty state", r.address)
 		}
 	})

@@ -2,7 +2,9 @@
 //
 // Each page has a file with two handlers, one for HTML and one for its twin
 // under /api/v1. They read the same parameters and ask the league the same
-// question, so the two cannot disagree. Nothing here changes any data.
+// question, so the two cannot disagree.
+//
+// Only the routes in the table of guarded.go change anything, each by calling an operation of package ops.
 package portal
 
 import (
@@ -16,12 +18,15 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/ops"
 )
 
 // Config is what a portal needs to know.
 type Config struct {
 	// League answers every page, and its clock is the portal's.
 	League *league.League
+	// Ops makes every change, and knows who is signed in.
+	Ops    *ops.Service
 	Logger *slog.Logger
 
 	// Domain is the auth domain.
@@ -51,18 +56,22 @@ type Stats struct {
 type Portal struct {
 	cfg      Config
 	league   *league.League
+	ops      *ops.Service
 	listener net.Listener
 	app      *fiber.App
 
 	requestRate *limit.AddrLimiter
 	connections *connections
 
+	httpsJar, loopbackJar *jar
+
 	requests, limited, unavailable, faults atomic.Int64
 }
 
 // New returns a portal that will serve on listener.
 func New(cfg Config, listener net.Listener) *Portal {
-	p := &Portal{cfg: cfg, league: cfg.League, listener: listener}
+	p := &Portal{cfg: cfg, league: cfg.League, ops: cfg.Ops, listener: listener}
+	p.httpsJar, p.loopbackJar = p.newJar(true), p.newJar(false)
 	p.requestRate = limit.NewAddrLimiter(limit.Rate{Every: time.Second / requestsPerSecond, Burst: requestBurst}, cfg.Trust)
 	p.connections = newConnections(cfg, &p.limited)
 

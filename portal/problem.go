@@ -27,6 +27,10 @@ func (p *Portal) fail(c *fiber.Ctx, err error) error {
 func (p *Portal) explain(r *request, err error) error {
 	status, code, message := classify(err)
 	switch code {
+	case model.Invalid:
+		if model.CodeOf(err) == model.Invalid && isReading(r.c) {
+			message = "the parameter " + message
+		}
 	case model.Internal:
 		p.faults.Add(1)
 		// The route, not the address: that is the visitor's text, and may hold a pasted secret.
@@ -62,7 +66,11 @@ func classify(err error) (status int, code model.Code, message string) {
 	}
 	switch code, message = model.CodeOf(err), model.MessageOf(err); {
 	case code == model.Invalid:
-		return http.StatusBadRequest, code, "the parameter " + message
+		return http.StatusBadRequest, code, message
+	case code == model.Forbidden:
+		return http.StatusForbidden, code, message
+	case code == model.Conflict:
+		return http.StatusConflict, code, message
 	case code == model.NotFound:
 		return http.StatusNotFound, code, message
 	case code == model.Limited:

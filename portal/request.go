@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
@@ -26,12 +28,26 @@ type request struct {
 	// sought is the last name that was read, for a 404 to suggest others like it.
 	sought string
 	err    error
+
+	// actor is a guest unless visit is a sign-in. jar is nil on a connection that others could read.
+	actor ops.Actor
+	visit ops.Visit
+	jar   *jar
+	token string
+	// notice says what the last form did, and refused what is wrong with this one.
+	notice  string
+	refused templates.Attempt
 }
 
 type handler func(*request) error
 
 func (p *Portal) newRequest(ctx context.Context, c *fiber.Ctx) *request {
-	return &request{c: c, ctx: ctx, cfg: &p.cfg, here: link.Address{Path: c.Path(), Query: url.Values{}}}
+	r := &request{c: c, ctx: ctx, cfg: &p.cfg, here: link.Address{Path: c.Path(), Query: url.Values{}}, jar: p.jarOf(c)}
+	r.token, _ = c.Locals(localToken).(string)
+	r.visit, _ = c.Locals(localVisit).(ops.Visit)
+	r.visit.Actor.Role, r.visit.Actor.Addr = cmp.Or(r.visit.Actor.Role, ops.Guest), p.clientAddr(c)
+	r.actor = r.visit.Actor
+	return r
 }
 
 func (p *Portal) handle(h handler) fiber.Handler {
@@ -60,7 +76,12 @@ func (r *request) render(page templ.Component) error {
 		return r.err
 	}
 	// Drawing waits for nothing, and must also work once the request's time is up.
-	return page.Render(context.WithoutCancel(r.ctx), r.c.Type("html", "utf-8"))
+	err := page.Render(context.WithoutCancel(r.ctx), r.c.Type("html", "utf-8"))
+	if r.token != "" && bytes.Contains(r.c.Response().Body(), []byte(r.token)) {
+		// The compressed size of a page would tell how much of the token a guess in its address has right.
+		r.c.Request().Header.Del(fiber.HeaderAcceptEncoding)
+	}
+	return err
 }
 
 func sendJSON[T any](r *request, body T) error {
@@ -95,7 +116,12 @@ func (r *request) frame() templates.Frame {
 	if r.c.Secure() {
 		scheme = "https://"
 	}
+	if r.notice == "" && isReading(r.c) && isPage(r.c.Path()) {
+		r.notice = r.takeNotice()
+	}
 	return templates.Frame{
+		Visitor: templates.Visitor{Name: r.actor.Name, Registered: r.actor.AccountID != 0, Staff: r.actor.Role&ops.Staff != 0, Token: r.token},
+		Notice:  r.notice, Attempt: r.refused,
 		Here: r.here, Origin: scheme + authority, Host: cmp.Or(r.cfg.PublicHost, host),
 		Domain: r.cfg.Domain, MasterPort: r.cfg.MasterPort, Demo: r.cfg.Demo, Now: r.cfg.League.Now(),
 	}

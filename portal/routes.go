@@ -71,8 +71,9 @@ func (p *Portal) addMiddleware() {
 		}}),
 		helmet.New(helmet.Config{
 			ContentSecurityPolicy:     contentPolicy,
+			ReferrerPolicy:            "same-origin", // the CSRF middleware checks it
 			XFrameOptions:             "DENY",
-			CrossOriginResourcePolicy: "cross-origin", // everything here is public
+			CrossOriginResourcePolicy: "cross-origin", // others may embed what is public, and are sent no cookies
 			HSTSMaxAge:                halfYear,       // sent over HTTPS only
 			HSTSExcludeSubdomains:     true,
 		}),
@@ -90,6 +91,7 @@ func (p *Portal) addMiddleware() {
 			Next:  func(c *fiber.Ctx) bool { return strings.HasSuffix(c.Path(), ".woff2") }, // compressed already
 		}),
 		etag.New(etag.Config{Weak: true}), // weak, as it holds for every compression of the body
+		p.recognise,
 	)
 }
 
@@ -99,6 +101,7 @@ func (p *Portal) addRoutes() {
 	p.app.Get("/robots.txt", func(c *fiber.Ctx) error { return c.SendString(robots) })
 	p.app.Get(healthPath, p.handle(p.health))
 
+	p.addGuardedRoutes()
 	for _, t := range p.twins() {
 		p.app.Get(t.path, p.handle(t.page))
 		p.app.Get(t.apiPath(), p.handle(t.json))
@@ -106,6 +109,8 @@ func (p *Portal) addRoutes() {
 	p.app.Get("/players/:name/vs", p.handle(p.chooseOpponent))
 	p.app.Get(link.Join, p.handle(p.joinPage))
 	p.app.Post(link.Join, p.handle(p.joinPage))
+	p.app.Get(link.Login, p.handle(p.loginPage))
+	p.app.Post(link.Login, checkOrigin, p.handle(p.loginAttempt))
 	p.app.Get(link.Feed, p.handle(p.feed))
 	p.app.Get(link.API, p.handle(p.apiRoot))
 	p.app.Get(openAPIPath, func(c *fiber.Ctx) error { return c.Type("json", "utf-8").SendString(api.OpenAPI) })

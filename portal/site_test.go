@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 	"github.com/sauerworld/sauerworld/internal/demo"
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
@@ -31,7 +34,10 @@ var loopback = limit.Trust{netip.MustParsePrefix("127.0.0.1/32")}
 type site struct {
 	*Portal
 	visitor
-	store *store.Store
+	store    *store.Store
+	accounts *account.Directory
+	// ahead is how far the clock of sign-ins and limits has been moved on.
+	ahead *atomic.Int64
 	// stop shuts the portal down and returns what Run did.
 	stop func() error
 }
@@ -52,15 +58,24 @@ func (v visitor) as(tb testing.TB) visitor { //nolint:thelper // It reports noth
 func serve(tb testing.TB, st *store.Store, adjust ...func(*Config)) *site {
 	tb.Helper()
 	logger := slog.New(slog.NewTextHandler(tb.Output(), nil))
+	accounts, ahead := account.NewDirectory(st, logger), new(atomic.Int64)
 	cfg := Config{
-		League: league.New(st, account.NewDirectory(st, logger)), Logger: logger,
+		League: league.New(st, accounts), Logger: logger,
 		Domain: "sauerworld", LobbyPort: 28785, MasterPort: 28787, Trust: loopback,
 	}
 	for _, change := range adjust {
 		change(&cfg)
 	}
+	registration := ops.Prepared
+	if cfg.OpenRegistration {
+		registration = ops.Open
+	}
+	cfg.Ops = ops.New(ops.Config{
+		Store: st, Log: publiclog.NewWriter(st, logger), Directory: accounts, Registration: registration, Trust: cfg.Trust,
+		Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) },
+	})
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	s := &site{Portal: New(cfg, listener), store: st, visitor: visitor{tb: tb, origin: "http://" + listener.Addr().String()}}
+	s := &site{Portal: New(cfg, listener), store: st, accounts: accounts, ahead: ahead, visitor: visitor{tb: tb, origin: "http://" + listener.Addr().String()}}
 	s.client = &http.Client{
 		Timeout:       testenv.Patience,
 		Transport:     &http.Transport{DisableCompression: true},

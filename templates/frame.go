@@ -33,6 +33,11 @@ type Frame struct {
 	MasterPort uint16
 	Demo       bool
 	Now        time.Time
+
+	Visitor Visitor
+	// Notice says what the last form did, and Attempt why it did nothing.
+	Notice  string
+	Attempt Attempt
 }
 
 // Connect returns the console line that joins a game server.

@@ -14,14 +14,19 @@ import (
 
 // operatorOps returns the operations for a command that exits once it has run one.
 func (s *services) operatorOps(con *console, trust limit.Trust) *ops.Service {
-	return ops.New(ops.Config{Store: s.store, Log: publiclog.NewWriter(s.store, con.log), Trust: trust, Now: time.Now})
+	return ops.New(ops.Config{Store: s.store, Log: publiclog.NewWriter(s.store, con.log), Directory: s.accounts, Trust: trust, Now: time.Now})
+}
+
+// newOps returns the operations for one of the node's roles.
+func (n *node) newOps(log *publiclog.Writer) *ops.Service {
+	return ops.New(ops.Config{
+		Store: n.store, Log: log, Directory: n.accounts, Registration: ops.Registration(n.Registration), Trust: n.Trust, Now: time.Now,
+	})
 }
 
 // newLobbyCommands returns an empty room, and the commands of its visitors.
 func (n *node) newLobbyCommands(log *publiclog.Writer) (*presence.Room, *command.Lobby) {
-	operations := ops.New(ops.Config{
-		Store: n.store, Log: log, Directory: n.accounts, Registration: ops.Registration(n.Registration), Trust: n.Trust, Now: time.Now,
-	})
+	operations := n.newOps(log)
 	room := presence.NewRoom(presence.Config{Directory: n.accounts, Log: log, Trust: n.Trust, Now: time.Now})
 	return room, command.NewLobby(command.LobbyConfig{
 		Ops: operations, Room: room, Directory: n.accounts, Store: n.store, Stats: leagueFigures{n.league}, Domain: n.Domain, Logger: n.log,

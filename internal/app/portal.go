@@ -6,6 +6,7 @@ import (
 	"net"
 
 	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/portal"
 )
 
@@ -25,7 +26,7 @@ func (n *node) addPortal(ctx context.Context) error {
 		return err
 	}
 	p := portal.New(portal.Config{
-		League: n.league, Logger: n.log,
+		League: n.league, Ops: n.newOps(publiclog.NewWriter(n.store, n.log)), Logger: n.log,
 		Domain: n.Domain, PublicHost: n.PublicHost, LobbyPort: lobbyPort, MasterPort: masterPort,
 		OpenRegistration: ops.Registration(n.Registration) == ops.Open, Demo: n.demo,
 		Trust: n.Trust, Proxies: n.TrustedProxy,

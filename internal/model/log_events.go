@@ -17,6 +17,7 @@ const (
 	EventNamePrepared       LogEvent = "name_prepared"
 	EventNamePreparedFor    LogEvent = "name_prepared_for"
 	EventAccountAdded       LogEvent = "account_added"
+	EventSignInCodeMade     LogEvent = "sign_in_code_made"
 	EventAccountsImported   LogEvent = "accounts_imported"
 
 	EventClanMade         LogEvent = "clan_made"
@@ -103,6 +104,7 @@ var logWordings = []logWording{
 	{EventNamePreparedFor, LogAccount, "prepared the name {target} for visitor {text}."},
 	{EventAccountAdded, LogAccount, "added the account {target}."},
 	{EventAccountsImported, LogAccount, "imported {text} from a master.cfg."},
+	{EventSignInCodeMade, LogAccount, "made a code that signs a browser in as {target}."},
 
 	{EventClanMade, LogClan, "made the clan {clan}{aside}."},
 	{EventClanFounded, LogClan, "founded clan {clan}."},

@@ -81,6 +81,9 @@ func (s *Service) AddAccount(ctx context.Context, actor Actor, text string, key 
 func (s *Service) ResetKey(ctx context.Context, actor Actor, name string) (Claim, error) {
 	code := secret.NewCode()
 	reset, err := s.changeAccount(ctx, actor, ToManageAccounts, name, func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
+		if err := tx.EndSignIns(ctx, a.ID); err != nil {
+			return model.LogEntry{}, err
+		}
 		_, err := tx.SetKey(ctx, a.ID, "", secret.Hash(code), s.cfg.Now())
 		return about(a, model.EventKeyReset), err
 	})
@@ -96,6 +99,9 @@ func (s *Service) Ban(ctx context.Context, actor Actor, name, reason string) (mo
 		entry := about(a, model.EventBanned)
 		if reason := secret.Public(reason, MaxTextLen); reason != "" {
 			entry = about(a, model.EventBannedFor, reason)
+		}
+		if err := tx.EndSignIns(ctx, a.ID); err != nil {
+			return entry, err
 		}
 		return entry, tx.SetBanned(ctx, a.ID, true, s.cfg.Now())
 	})

@@ -34,11 +34,11 @@ type Actor struct {
 // TheOperator returns the actor of the host's shell.
 func TheOperator() Actor { return Actor{Role: Operator} }
 
-// Proof names the keys that someone has passed: an account's everyday key, an admin key, or both.
-type Proof struct {
-	AccountID  int64
-	KeyID      model.KeyID
-	DomainHash string
+// Proof names the keys that someone has passed.
+type Proof = store.Proof
+
+func (a Actor) proof() Proof {
+	return Proof{AccountID: a.AccountID, KeyID: a.KeyID, DomainHash: a.DomainHash}
 }
 
 // Identify returns the actor that a proof makes now. After a ban, a demotion or the end of a key, that is a lesser one, or a guest.

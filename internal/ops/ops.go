@@ -13,6 +13,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -57,6 +59,9 @@ type Service struct {
 	cfg Config
 
 	wrongCodes, registrations, addedServers *limit.AddrLimiter
+
+	signInCodes   *limit.AddrLimiter
+	allWrongCodes *rate.Limiter
 }
 
 // New returns a service.
@@ -64,6 +69,8 @@ func New(cfg Config) *Service {
 	return &Service{
 		cfg:           cfg,
 		wrongCodes:    limit.NewAddrLimiter(wrongCodeRate, cfg.Trust),
+		allWrongCodes: allWrongCodesRate.Bucket(),
+		signInCodes:   limit.NewAddrLimiter(signInCodeRate, cfg.Trust),
 		registrations: limit.NewAddrLimiter(registerRate, cfg.Trust),
 		addedServers:  limit.NewAddrLimiter(addServerRate, cfg.Trust),
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/mastercfg"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
@@ -38,6 +39,7 @@ func newWorld(t *testing.T, st *store.Store) *world {
 	w := &world{t: t, store: st, actors: map[Role]Actor{Operator: TheOperator(), Guest: {Role: Guest, Nick: "x"}}}
 	w.Service = New(Config{
 		Store: st, Log: publiclog.NewWriter(st, slog.New(slog.DiscardHandler)), Registration: Open, Now: func() time.Time { return noon },
+		Directory: account.NewDirectory(st, slog.New(slog.DiscardHandler)),
 	})
 	w.actors[Player] = w.player("pix")
 	boss := w.player("boss")
@@ -112,6 +114,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"CheckInvitation": Player | Admin, "JoinClan": Player | Admin, "LeaveClan": Player | Admin, "AddServer": Player | staff,
 		"PrepareName": staff, "AddAccount": staff, "ResetKey": staff, "Ban": staff, "Unban": staff,
 		"AddClan": staff, "AddMember": staff, "RemoveMember": staff, "SetRanked": staff, "VoidMatch": staff, "Recompute": staff,
+		"MakeSignInCode": Members, "MakeSignInCodeFor": Operator,
 		"Promote": Operator, "Demote": Operator, "Import": Operator,
 	}
 	if len(operations()) != len(allowed) {

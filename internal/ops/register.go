@@ -110,12 +110,11 @@ func (s *Service) checkClaim(actor Actor, claims []store.Claim, name model.Name,
 
 // checkCode compares a code that the visitor typed. After too many wrong ones, it refuses even the right one.
 func (s *Service) checkCode(actor Actor, name, code, hash string) error {
-	if err := s.checkRate(s.wrongCodes, actor, "wrong codes"); err != nil {
+	if err := s.mayGuess(actor); err != nil {
 		return err
 	}
 	if !secret.Matches(code, hash) {
-		s.wrongCodes.Allow(actor.Addr, s.cfg.Now())
-		return refuse(WrongCode, name, model.Forbidden, "that code is wrong, used or expired")
+		return s.wrongGuess(actor, name)
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ type Right uint8
 // The rights.
 const (
 	ToRegister Right = iota + 1
+	ToSignIn
 	ToUseAccount
 	ToOwnAccount
 	ToActInClans
@@ -41,6 +42,7 @@ const (
 // rights says who has each right. A dishonest game server can pass as a Player, so that role gets only what can be undone.
 var rights = map[Right]Role{
 	ToRegister:         Visitors,
+	ToSignIn:           Visitors,
 	ToUseAccount:       Members,
 	ToOwnAccount:       Owner,
 	ToActInClans:       Members,

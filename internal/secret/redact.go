@@ -31,6 +31,7 @@ func Redact(text string) string {
 	text = strings.Map(printable, cube.StripColours(text))
 	text = keyCommand.ReplaceAllString(text, "$1 "+Hidden)
 	text = hideIf(text, longWord, LooksRandom)
+	text = hideIf(text, signInShape, hasLetter)
 	text = spacedCode.ReplaceAllLiteralString(text, Hidden)
 	text = ipv4.ReplaceAllLiteralString(text, Hidden)
 	return hideIf(text, maybeIPv6, isIPv6)

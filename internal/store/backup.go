@@ -26,7 +26,8 @@ type backupTable struct {
 	seeded bool
 }
 
-// backupTables lists every table but goose's own and masters, which holds only the heartbeats of running nodes.
+// backupTables lists every table but goose's own, masters, which holds only the heartbeats of running nodes,
+// and those of sign-ins: a restore must not bring back one that has been ended since.
 var backupTables = []backupTable{
 	{name: "revision", since: 1, seeded: true},
 	{name: "accounts", since: 2},
@@ -55,6 +56,7 @@ var backupTables = []backupTable{
 	{name: "player_totals", since: 8},
 	{name: "clan_ratings", since: 8},
 	{name: "clan_totals", since: 8},
+	{name: "site_texts", since: 10},
 }
 
 func tablesOf(schema int) []backupTable {

@@ -68,7 +68,7 @@ func contents(t *testing.T, location string) map[string][]string {
 	}
 	tables := map[string][]string{}
 	for _, table := range rawRows(t, db, list) {
-		if !slices.Contains([]string{"goose_db_version", "sqlite_sequence", "masters"}, table) {
+		if !slices.Contains([]string{"goose_db_version", "sqlite_sequence", "masters", "sign_ins", "sign_in_codes"}, table) {
 			tables[table] = rawRows(t, db, "SELECT * FROM "+table)
 		}
 	}

@@ -23,6 +23,7 @@ var migrations = []func(*migrator){
 	migrateServerKeys,
 	migrateFigures,
 	migrateTeamkills,
+	migrateSignIns,
 }
 
 func migrateRevision(m *migrator) {

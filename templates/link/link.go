@@ -23,6 +23,18 @@ const (
 	API         = "/api/v1"
 )
 
+// The pages of those who sign in.
+const (
+	Login        = "/login"
+	LoginConfirm = "/login/confirm"
+	Logout       = "/logout"
+	Account      = "/account"
+	SignIns      = "/account/sign-ins"
+	Unlock       = "/account/unlock"
+	Console      = "/console"
+	SiteSettings = "/console/site"
+)
+
 // Player is a player's profile.
 func Player(name string) string { return "/players/" + Segment(name) }
 
