@@ -73,6 +73,7 @@ type Master struct {
 	network  registry.Network
 	registry *registry.Registry
 	tickets  tickets
+	pacer    pacer
 	limits   limits
 	counters counters
 
@@ -130,7 +131,7 @@ func (m *Master) load(ctx context.Context) (err error) {
 }
 
 func newMaster(cfg Config, network registry.Network) *Master {
-	m := &Master{cfg: cfg, network: network, limits: newLimits(cfg.Trust)}
+	m := &Master{cfg: cfg, network: network, limits: newLimits(cfg.Trust), pacer: newPacer()}
 	m.registry = registry.New(registry.Config{
 		Store: cfg.Store, Network: network, Observe: m.observe,
 		Node: cfg.Node, Domain: cfg.Domain, PublicHost: cfg.PublicHost, Trust: cfg.Trust, Logger: cfg.Logger,

@@ -49,7 +49,7 @@ func (l *link) stats(b *batch, rest string) {
 				defer close(answered)
 				wait(previous.answered)
 				if !errors.Is(err, errUnfinished) {
-					l.send(l.master.appendVerdicts(nil, rows, err))
+					l.master.pacer.do(func() { l.send(l.master.appendVerdicts(nil, rows, err)) })
 				}
 			})
 		}

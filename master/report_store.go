@@ -31,9 +31,11 @@ func (l *link) takeReport(report model.Report, previous <-chan struct{}) error {
 		return err
 	}
 	report.EndedAt, report.Vouched, report.Earlier = now, sender.Vouched, l.server.Polls(report.Mode, report.Map)
-	asking, stopAsking := context.WithTimeout(ctx, boardTimeout)
-	defer stopAsking()
-	report.Board, _ = m.network.Scoreboard(asking, sender.Addr) // Without it the match is kept, unrated.
+	m.pacer.do(func() {
+		ctx, cancel := context.WithTimeout(ctx, boardTimeout)
+		defer cancel()
+		report.Board, _ = m.network.Scoreboard(ctx, sender.Addr) // Without it the match is kept, unrated.
+	})
 
 	var memory hold
 	defer memory.release(l)

@@ -77,7 +77,7 @@ func loadCleanly(tb testing.TB, runner *load.Runner, scenario load.Scenario, tar
 func TestLightLoadOfEveryKindIsServed(t *testing.T) {
 	target, runner := loadTarget(t, testenv.SQLite(t)), load.NewRunner(500*time.Millisecond)
 	for _, scenario := range []load.Scenario{
-		load.Logins(4, 8), load.Lists(10), load.Reports(16), load.Mixed(16), load.MixedRecords(16), load.Held(100),
+		load.Logins(4, 8), load.Lists(10), load.Reports(16), load.Joining(16), load.Mixed(16), load.MixedRecords(16), load.Held(100),
 	} {
 		loadCleanly(t, runner, scenario, target)
 	}

@@ -34,7 +34,7 @@ func Lists(servers int) Scenario {
 				return nil, err
 			}
 		}
-		return s.measure(ctx, work{fmt.Sprintf("lists of %d servers", servers), PerCPUSecond, slices.Repeat([]request{fetch}, listers)})
+		return s.measure(ctx, work{name: fmt.Sprintf("lists of %d servers", servers), unit: PerCPUSecond, workers: slices.Repeat([]request{fetch}, listers)})
 	}}
 }
 

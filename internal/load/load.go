@@ -59,7 +59,7 @@ type Scenario struct {
 func Scenarios() []Scenario {
 	return []Scenario{
 		Logins(16, 1), Logins(16, 8), Lists(50), Lists(500),
-		Reports(512), Mixed(512), Records(512), MixedRecords(512), Held(5_000), Held(20_000),
+		Reports(512), Joining(512), Mixed(512), Records(512), MixedRecords(512), Held(5_000), Held(20_000),
 	}
 }
 

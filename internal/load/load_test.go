@@ -58,7 +58,7 @@ func TestFailuresAreCountedApart(t *testing.T) {
 	needLinux(t)
 	refused, calls := errors.New("refused"), 0
 	s := session{Runner: Runner{duration: 200 * time.Millisecond}, Target: Target{PID: os.Getpid()}}
-	results, err := s.measure(t.Context(), work{"rows", PerSecond, []request{func(context.Context) []error {
+	results, err := s.measure(t.Context(), work{name: "rows", unit: PerSecond, workers: []request{func(context.Context) []error {
 		calls++
 		return []error{nil, refused, nil}
 	}}})

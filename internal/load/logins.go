@@ -19,7 +19,7 @@ func Logins(links, depth int) Scenario {
 	return Scenario{name, func(ctx context.Context, s *session) ([]Result, error) {
 		workers, stop := s.loginWorkers(ctx, links, depth)
 		defer stop()
-		return s.measure(ctx, work{title, PerCPUSecond, workers})
+		return s.measure(ctx, work{name: title, unit: PerCPUSecond, workers: workers})
 	}}
 }
 

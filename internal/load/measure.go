@@ -51,6 +51,8 @@ type work struct {
 	name    string
 	unit    Unit
 	workers []request
+	// pause is a worker's rest between two requests.
+	pause time.Duration
 }
 
 // tally gathers the outcomes of one kind of work.
@@ -95,6 +97,7 @@ func (s *session) measure(ctx context.Context, works ...work) ([]Result, error) 
 						if !tallies[i].count(ctx, r) {
 							time.Sleep(failurePause)
 						}
+						time.Sleep(w.pause)
 					}
 				})
 			}

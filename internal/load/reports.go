@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/sauerworld/sauerworld/master/client"
 )
@@ -15,6 +16,8 @@ const (
 	rowsPerMatch = 8
 	mixedLinks   = 16
 	viewers      = 4
+	// joinPause gives some 300 logins a second.
+	joinPause = 50 * time.Millisecond
 )
 
 // Reports has some servers report one match after another, each with a
@@ -34,15 +37,26 @@ func Mixed(servers int) Scenario {
 	}}
 }
 
+// Joining has players log in at a steady pace while [Reports] runs as fast as it can. Unlike in
+// [Mixed] the logins take little of the cores themselves, so their time shows how long they wait.
+func Joining(servers int) Scenario {
+	return Scenario{"joining", func(ctx context.Context, s *session) ([]Result, error) {
+		logins, stop := s.loginWorkers(ctx, mixedLinks, 1)
+		defer stop()
+		steady := work{name: "joining: logins", unit: PerSecond, workers: logins, pause: joinPause}
+		return s.withReports(ctx, servers, "joining: stored rows", steady)
+	}}
+}
+
 // bystanders returns the logins and page views that go on beside another load.
 func (s *session) bystanders(ctx context.Context, title string) (works []work, stop func()) {
 	logins, stopLogins := s.loginWorkers(ctx, mixedLinks, 1)
-	works = []work{{title + ": logins", PerSecond, logins}}
+	works = []work{{name: title + ": logins", unit: PerSecond, workers: logins}}
 	// A Transport of its own follows no redirect and uses no proxy, so requests stay on loopback.
 	transport := &http.Transport{MaxIdleConnsPerHost: viewers}
 	if s.Portal.IsValid() {
 		view := func(ctx context.Context) []error { return []error{s.viewPage(ctx, transport)} }
-		works = append(works, work{title + ": pages", PerSecond, slices.Repeat([]request{view}, viewers)})
+		works = append(works, work{name: title + ": pages", unit: PerSecond, workers: slices.Repeat([]request{view}, viewers)})
 	}
 	return works, func() {
 		transport.CloseIdleConnections()
