@@ -84,6 +84,9 @@ type ServerClaim struct {
 	At            time.Time
 }
 
+// regServGap is twice the time between two regservs of a running server.
+const regServGap = 2 * time.Hour
+
 // Displaces reports whether the claimant takes the address from the server that holds it.
 func (c ServerClaim) Displaces(claimant, holder Server) bool {
 	switch {
@@ -91,6 +94,9 @@ func (c ServerClaim) Displaces(claimant, holder Server) bool {
 		return true
 	case c.Proof != ProofNone, holder.Link.Confirmed:
 		return false
+	case !holder.Link.Up() && holder.Key == "":
+		// Such a server may run without a link until its next regserv, or for good if it was added by hand.
+		return c.At.Sub(holder.Link.At) > regServGap && !holder.AddedAt.After(holder.Link.At)
 	case !holder.Link.Up():
 		return true
 	// Both have a link, and the canary cannot tell which is the neighbour.

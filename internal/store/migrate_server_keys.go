@@ -9,6 +9,7 @@ func migrateServerKeys(m *migrator) {
 	} {
 		m.addColumn("servers", column)
 	}
+	m.exec("UPDATE servers SET link_at = registered_at WHERE link_at = 0")
 	m.addIndex("servers", index{name: "servers_key", columns: "key_hash"})
 	m.addIndex("servers", index{name: "servers_place", columns: "address, tenure"})
 	if m.dialect == dialectMySQL {

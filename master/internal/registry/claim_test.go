@@ -165,6 +165,26 @@ func TestNeighbourCannotKeepAServerOffItsAddress(t *testing.T) {
 	}
 }
 
+// A stock server stays without a link for up to an hour after a master's restart.
+func TestUnprovedKeyWaitsForAServerWithoutOneToRegisterAgain(t *testing.T) {
+	simulate(t, func(_ *testing.T, w *world) {
+		r, stop := w.start("a")
+		w.show(mastertest.Locked())
+		own := w.join(r, home, "", false)
+		own.LoggedIn(time.Now())
+		own.Close()
+		w.join(r, home, otherKey, true).Close()
+		time.Sleep(2 * lostAfter)
+		w.listsOnly(r, 1, home)
+
+		stop()
+		time.Sleep(3 * time.Hour)
+		r, _ = w.start("a")
+		w.speaksFor(w.join(r, home, otherKey, false), 2, false)
+		w.listsOnly(r, 2, home)
+	})
+}
+
 func TestCopyOfARunningServerWaitsForItToStop(t *testing.T) {
 	simulate(t, func(t *testing.T, w *world) {
 		a, _ := w.start("a")
@@ -219,7 +239,7 @@ func TestNewKeysOfAnAddressAreLimited(t *testing.T) {
 }
 
 func TestEditsAndRemovalsInSQLAreFollowed(t *testing.T) {
-	simulate(t, func(t *testing.T, w *world) {
+	simulate(t, func(_ *testing.T, w *world) {
 		r, _ := w.start("a")
 		w.join(r, away, "", false).Close()
 		l := w.join(r, home, ownKey, false)
