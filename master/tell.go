@@ -50,7 +50,7 @@ func (l *link) tellOpening(ctx context.Context, rec *record.Record, key model.Se
 		return
 	}
 	if len(match.Players) > 0 {
-		l.send(appendTells(nil, rec.ID, m.telling(match).opening()))
+		l.send(appendTells(nil, rec.ID, m.telling(match).opening(m.cfg.Domain)))
 	}
 }
 

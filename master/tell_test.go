@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
-	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/record"
 	"github.com/sauerworld/sauerworld/master/record/recordtest"
 )
@@ -43,7 +42,7 @@ func TestPlayersAreToldOnceWhetherTheirMatchIsRated(t *testing.T) {
 		guest := recordtest.New(recordtest.Insta, "ot").Lock()
 		guest.Player("P", pixID, "")
 		guest.Player("\f3red", 0, "")
-		mustContain(t, p.soFar(guest.At(30*time.Second))+"\n", "unrated: Not every player", model.UnratedGuests.Advice(), "\nnot logged in: red\n")
+		mustContain(t, p.soFar(guest.At(30*time.Second))+"\n", "unrated: Not every player", "/dauth "+domain, "\nnot logged in: red\n")
 
 		open := recordtest.New(recordtest.Insta, "ot")
 		open.Player("P", pixID, "")

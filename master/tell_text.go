@@ -15,9 +15,9 @@ type telling struct {
 }
 
 // opening says whether the match is rated, and if not what to do about it.
-func (t telling) opening() []string {
+func (t telling) opening(domain string) []string {
 	if reason := t.Effect.Unrated; reason != model.Rated {
-		lines := []string{strings.TrimSpace("unrated: " + reason.Sentence() + " " + reason.Advice())}
+		lines := []string{strings.TrimSpace("unrated: " + reason.Sentence() + " " + reason.Advice(domain))}
 		if reason != model.UnratedGuests {
 			return lines
 		}

@@ -137,7 +137,7 @@ func TestSoFar(t *testing.T) {
 	}
 	m := judged(t, g.Record())
 	want := []model.PlayerVerdict{{Team: 1, Guest: true, Played: 30}, {Team: 1, Played: 30}, {Team: 2, Played: 30}, {Team: 2, Played: 30}}
-	if v := Match(m); v.Unrated != model.UnratedGuests || !slices.Equal(v.Players, want) || !strings.Contains(v.Unrated.Advice(), "/dauth") {
+	if v := Match(m); v.Unrated != model.UnratedGuests || !slices.Equal(v.Players, want) || !strings.Contains(v.Unrated.Advice("league"), "/dauth league") {
 		t.Errorf("got %+v", v)
 	}
 }

@@ -61,7 +61,8 @@ func (u Unrated) String() string { return unrated[u].code }
 func (u Unrated) Sentence() string { return unrated[u].sentence }
 
 // Advice returns what players can do so that their next match is rated, or "" if there is nothing.
-func (u Unrated) Advice() string {
+// It is given the auth domain that their keys are filed under.
+func (u Unrated) Advice(domain string) string {
 	switch u {
 	case UnratedMode:
 		return "Play instagib, efficiency, ffa or a team mode."
@@ -70,7 +71,7 @@ func (u Unrated) Advice() string {
 	case UnratedNotDuel:
 		return "All but two type /spectator 1, and then restart the map."
 	case UnratedGuests:
-		return "Log in with /dauth sauerworld, and restart the map."
+		return "Log in with /dauth " + domain + ", and restart the map."
 	case UnratedOpen:
 		return "Type /setmaster 1 and /mastermode 2, and restart the map."
 	case UnratedSides:
