@@ -19,6 +19,8 @@ const (
 	history    = 240 * 24 * time.Hour
 	// gamesAtOnce is the number of games in one transaction.
 	gamesAtOnce = 5000
+	// newestRecorded is how many of the last games may have a record, which takes far more time and room than a stats line.
+	newestRecorded = 5000
 )
 
 // Config describes a league. The same Config gives the same league.
@@ -66,7 +68,8 @@ func Generate(ctx context.Context, st *store.Store, config Config) (*League, err
 		games := make([]stats.Past, min(step, config.Matches-done))
 		for i := range games {
 			l.age = float64(done+i+1) / float64(config.Matches)
-			games[i] = stats.Past{EndedAt: moment(start, config.Now, l.age), Report: l.game()}
+			games[i] = l.game(config.Matches-done-i <= newestRecorded)
+			games[i].EndedAt = moment(start, config.Now, l.age)
 		}
 		if err := service.Backfill(ctx, games); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/stats"
 )
 
 // Stand-ins for an index of players.
@@ -13,19 +14,50 @@ const (
 	bot
 )
 
-var teamNames = [2]string{"good", "evil"}
+const maxClients = 24
 
-// table is a game being made up: its report and its scoreboard.
+var (
+	teamNames  = [2]string{"good", "evil"}
+	guestNicks = []string{"unnamed", "noob", "Zoë", "Игрок"}
+)
+
+// table is a game being made up: who plays, and a stats line and scoreboard that it could end with.
 type table struct {
 	model.Report
+	locked bool
+	// seated has the players who are taken, and seats those who begin the game.
 	seated []int
+	seats  []seat
 }
 
-// game makes up the report of a finished game. That of the server which never reports has no rows.
-func (l *League) game() model.Report {
+// seat is someone's part in one game.
+type seat struct {
+	// who is an index of players, or a stand-in.
+	who  int
+	nick string
+	// side is an index of teamNames, or outside team modes a number of their own.
+	side int
+	form float64
+}
+
+// game makes up a finished game. It has a record if it may, and if its server sends them.
+func (l *League) game(mayRecord bool) stats.Past {
+	t := l.table()
+	switch {
+	case t.ServerID == l.servers[silentServer].ID:
+		t.Rows = nil
+	case mayRecord && t.ServerID != l.servers[statsLineServer].ID:
+		return stats.Past{Report: model.Report{ServerID: t.ServerID}, Record: l.record(t)}
+	case l.chance(0.015):
+		t.Board = nil
+	}
+	return stats.Past{Report: t.Report}
+}
+
+func (l *League) table() *table {
 	server := l.server()
 	t := &table{Report: model.Report{ServerID: server.ID, Vouched: true, Map: pick(l, l.maps...)}}
-	t.Board = &model.Scoreboard{Description: server.Live.Description, Map: t.Map, MaxClients: 24, MasterMode: model.MasterLocked}
+	t.Board = &model.Scoreboard{Description: server.Live.Description, Map: t.Map, MaxClients: maxClients, MasterMode: model.MasterLocked}
 	switch kind := l.random.Float64(); {
 	case kind < 0.33:
 		l.duel(t)
@@ -36,13 +68,8 @@ func (l *League) game() model.Report {
 	default:
 		l.teamGame(t)
 	}
-	t.Board.Mode = t.Mode
-	if server.ID == l.servers[silentServer].ID {
-		t.Rows = nil
-	} else if l.chance(0.015) {
-		t.Board = nil
-	}
-	return t.Report
+	t.Board.Mode, t.locked = t.Mode, t.Board.MasterMode.Closed()
+	return t
 }
 
 // seat adds one of the first pool players to the table, often one near the first, since friends meet again.
@@ -75,24 +102,38 @@ func (l *League) enter(t *table, who int, team string, score model.Score, form f
 	score.Damage = 100*max(score.Frags, 0) + l.random.IntN(40*score.Deaths+100)
 	score.ShotDamage = 100 + int(float64(score.Damage)/min(max(0.36+0.05*form, 0.1), 0.7))
 	line := model.BoardPlayer{Team: team, Frags: score.Frags, Deaths: score.Deaths, Flags: score.Flags, Accuracy: score.Percent()}
-	switch who {
-	case guest:
-		line.Nick = pick(l, "unnamed", "noob", "Zoë", "Игрок")
-	case bot:
-		line.Nick, line.Bot = "bot", true
-	default:
-		line.Nick = l.players[who].name[:min(len(l.players[who].name), 15)]
+	line.Nick, line.Bot = l.nickOf(who), who == bot
+	side := len(t.seats)
+	if t.Mode.Teams() {
+		side = slices.Index(teamNames[:], team)
+	}
+	t.seats = append(t.seats, seat{who: who, nick: line.Nick, side: side, form: form})
+	if who >= 0 {
 		t.Rows = append(t.Rows, model.ReportRow{AccountID: l.players[who].id, Score: score})
 	}
 	if t.Mode.Teams() && l.chance(0.15) {
 		line.Teamkills = 1 + l.random.IntN(2)
 	}
 	if stayed {
-		t.Board.Players = append(t.Board.Players, line)
-		if !line.Bot {
-			t.Board.Clients++
-		}
+		addLine(t.Board, line)
 	}
+}
+
+func addLine(board *model.Scoreboard, line model.BoardPlayer) {
+	if board.Players = append(board.Players, line); !line.Bot {
+		board.Clients++
+	}
+}
+
+func (l *League) nickOf(who int) string {
+	const longest = 15 // that the game allows
+	switch who {
+	case guest:
+		return pick(l, guestNicks...)
+	case bot:
+		return "bot"
+	}
+	return l.players[who].name[:min(len(l.players[who].name), longest)]
 }
 
 func (l *League) duel(t *table) {
@@ -115,7 +156,11 @@ func (l *League) duel(t *table) {
 // brawl is a public game without teams.
 func (l *League) brawl(t *table) {
 	t.Mode, t.Board.MasterMode = pick(l, model.ModeInsta, model.ModeEffic, model.ModeFFA, 7), model.MasterOpen
-	for i := range 5 + l.random.IntN(11) {
+	crowd := 5 + l.random.IntN(11)
+	if l.chance(0.08) {
+		crowd = maxClients
+	}
+	for i := range crowd {
 		who := l.seat(t, len(l.players))
 		if i > 1 && l.chance(0.1) {
 			who = guest
@@ -146,6 +191,7 @@ func (l *League) clanWar(t *table) {
 			sides[i] = append(sides[i], c.members[member])
 		}
 	}
+	t.seated = slices.Concat(sides[:]...)
 	l.playTeams(t, sides)
 }
 
