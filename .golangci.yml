@@ -78,10 +78,11 @@ linters:
             - golang.org/x
             - github.com/sauerworld/sauerworld/auth/internal
             - github.com/sauerworld/sauerworld/internal/model
+            - github.com/sauerworld/sauerworld/internal/story
             - github.com/sauerworld/sauerworld/internal/summary
             - github.com/sauerworld/sauerworld/master/record
         without-database:
-          files: ["**/internal/judge/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
+          files: ["**/internal/judge/**", "**/internal/story/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/store, desc: "these are pure: they work on what they are given" }
         below-services:
@@ -92,6 +93,7 @@ linters:
             - "**/internal/judge/**"
             - "**/internal/limit/**"
             - "**/internal/secret/**"
+            - "**/internal/story/**"
             - "**/internal/summary/**"
             - "**/templates/**"
             - "!$test"

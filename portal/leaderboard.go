@@ -25,7 +25,7 @@ func (r *request) boardQuery() boardQuery {
 	for _, ladder := range model.Ladders() {
 		boards = append(boards, ladder.String())
 	}
-	for _, metric := range model.Metrics {
+	for _, metric := range model.AllMetrics() {
 		boards = append(boards, string(metric))
 	}
 	// Only totals have a mode and a period, so asking for either implies them.

@@ -70,6 +70,9 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 	for before := matches + 1; before > 1; before -= 100 {
 		c.check(link.API+"/matches?limit=100&cursor="+strconv.Itoa(before), http.StatusOK)
 	}
+	for id := range int64(40) {
+		c.check(link.API+link.Match(matches-id), http.StatusOK)
+	}
 	for _, server := range fetch[api.List[api.ServerRow]](c.site, link.Servers).Items {
 		c.check(link.API+link.Server(server.ID), http.StatusOK)
 	}

@@ -51,7 +51,7 @@ func (s *site) tour() []stop {
 		stops = append(stops, stop{"page/" + name, address.String(), true}, stop{"api/" + name, address.At(twin{path: path}.apiPath()).String(), false})
 	}
 	add("home", link.Home)
-	for _, by := range []string{"insta", "team", "clan", "frags", "kd"} {
+	for _, by := range []string{"insta", "team", "clan", "frags", "kd", "frags_per_minute"} {
 		add("board-"+by, link.Leaderboard, "by", by)
 	}
 	add("board-unranked", link.Leaderboard, "by", "team", "list", "unranked")

@@ -61,3 +61,11 @@ func careerSummary(c view.Career) string {
 	fmt.Fprintf(&summary, "%s, %s won, K/D %s.", matchCount(c.Totals.Matches), format.Count(c.Totals.Wins), kd(c.Totals))
 	return summary.String()
 }
+
+// coverage says which of a player's matches their weapons and time in play come from.
+func coverage(p view.Profile) string {
+	if p.Timed.Matches == p.Totals.Matches {
+		return "From " + pick(p.Timed.Matches == 1, "1 match.", "all "+matchCount(p.Timed.Matches)+".")
+	}
+	return fmt.Sprintf("From the %s of %s whose server sent a full record.", format.Count(p.Timed.Matches), matchCount(p.Totals.Matches))
+}

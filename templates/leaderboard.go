@@ -2,6 +2,7 @@ package templates
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/view"
@@ -24,9 +25,9 @@ func metricLink(here link.Address, m model.Metric) string {
 	return here.Without("find", "list").With("by", string(m)).String()
 }
 
-func metricMenu(here link.Address, current model.Metric) []choice {
+func metricMenu(here link.Address, metrics []model.Metric, current model.Metric) []choice {
 	var menu []choice
-	for _, m := range model.Metrics {
+	for _, m := range metrics {
 		menu = append(menu, choice{metricTitle(m), metricLink(here, m), m == current})
 	}
 	return menu
@@ -39,7 +40,53 @@ func listMenu(b view.LadderBoard) []choice {
 	}
 }
 
-func metricTitle(m model.Metric) string { return pick(m == model.ByKD, "K/D", capital(string(m))) }
+const flagMinutesRule = "Flags per minute go by the time in modes with flags or skulls."
+
+func metricName(m model.Metric) string {
+	return pick(m == model.ByKD, "K/D", capital(strings.ReplaceAll(string(m), "_", " ")))
+}
+
+// metricTitle is short enough for a tab or a column.
+func metricTitle(m model.Metric) string {
+	return strings.Replace(metricName(m), " per minute", "/min", 1)
+}
+
+// boardColumns returns the metrics that a board shows beside the one that orders it.
+func boardColumns(by model.Metric) []model.Metric {
+	return pick(by.Timed(), model.TimedMetrics[:], model.Metrics[:])
+}
+
+// boardMinimum says what it takes to be on a board.
+func boardMinimum(q view.TotalsQuery, b view.TotalsBoard) string {
+	switch {
+	case q.By == model.ByFlagsPerMinute:
+		return format.Plural(b.MinMinutes, "minute", "minutes") + " of recorded play with flags"
+	case q.By.PerMinute():
+		return format.Plural(b.MinMinutes, "minute", "minutes") + " of recorded play"
+	case q.By.Timed():
+		return "1 recorded match"
+	}
+	return matchCount(b.MinMatches)
+}
+
+func boardValue(m model.Metric, row view.TotalsRow, ordering bool) string {
+	if m.Timed() {
+		return timedValue(m, row.Timed, ordering)
+	}
+	return metricValue(m, row.Totals, ordering)
+}
+
+// timedValue is [metricValue] for one of [model.TimedMetrics].
+func timedValue(m model.Metric, t model.Timed, ordering bool) string {
+	switch value, known := t.Value(m); {
+	case !known:
+		return format.Dash
+	case m == model.ByTimePlayed:
+		return model.Span(int(value))
+	default:
+		return format.Decimal(value, pick(m == model.ByDamagePerMinute, 0, 2)+pick(ordering, 1, 0))
+	}
+}
 
 // metricValue writes a total. The ratio that orders a board gets the extra digit that tells its rows apart.
 func metricValue(m model.Metric, t model.Totals, ordering bool) string {
@@ -74,7 +121,7 @@ func ladderSummary(b view.LadderBoard) string {
 }
 
 func totalsTitle(q view.TotalsQuery) string {
-	text := pick(q.By.Ratio(), "Best ", "Most ") + pick(q.By == model.ByKD, "K/D", string(q.By))
+	text := pick(q.By.Ratio(), "Best ", "Most ") + pick(q.By == model.ByKD, "K/D", strings.ToLower(metricName(q.By)))
 	if q.Mode != model.AnyMode {
 		text += " in " + q.Mode.String()
 	}

@@ -208,9 +208,13 @@ func leadOf(lines []view.Line, who subject) rowSide {
 
 // offSides returns those of a team game who ended it on no team.
 func offSides(m view.Match) []view.Line {
-	return slices.DeleteFunc(slices.Clone(m.Lines), func(line view.Line) bool {
-		return slices.ContainsFunc(m.Sides, func(s view.Side) bool { return slices.Contains(s.Lines, line) })
-	})
+	onSide := make([]bool, len(m.Lines))
+	for _, side := range m.Sides {
+		for _, line := range side.Lines {
+			onSide[line.Place] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Lines), func(line view.Line) bool { return onSide[line.Place] })
 }
 
 // duellists returns the two accounts of a match that had no one else in it.

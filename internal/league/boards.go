@@ -18,7 +18,9 @@ type boards struct {
 	// today is the day that the periods end with.
 	today model.Day
 	// totals is by period and mode, with AnyMode first.
-	totals  [model.PeriodCount][model.ModeCount + 1]table[metricValues]
+	totals [model.PeriodCount][model.ModeCount + 1]table[metricValues]
+	// timed is the same, and has rows only for those with a match that has a record.
+	timed   [model.PeriodCount][model.ModeCount + 1]table[timedValues]
 	ladders [model.ClanLadder + 1]table[ladderPlace]
 	// clansPlayed has when a member of each clan last played.
 	clansPlayed           table[int64]
@@ -29,6 +31,9 @@ type boards struct {
 // They only order the rows, exactly so up to 16 million; pages show the database's numbers.
 type metricValues [len(model.Metrics)]float32
 
+// timedValues is the same for [model.TimedMetrics].
+type timedValues [len(model.TimedMetrics)]float32
+
 type ladderPlace struct {
 	rating int32
 	// rankedUntil is in Unix seconds.
@@ -37,6 +42,10 @@ type ladderPlace struct {
 
 func (b *boards) table(period model.Period, mode model.Mode) *table[metricValues] {
 	return &b.totals[period][mode-model.AnyMode]
+}
+
+func (b *boards) timedTable(period model.Period, mode model.Mode) *table[timedValues] {
+	return &b.timed[period][mode-model.AnyMode]
 }
 
 var unused summary.Usage
@@ -52,6 +61,11 @@ func usageOf(usage *table[*summary.Usage], id int64) *summary.Usage {
 // minRatioMatches is what it takes to be on a board of K/D or accuracy.
 func minRatioMatches(period model.Period) int64 {
 	return [...]int64{model.AllTime: 10, model.Today: 3, model.Week: 5, model.Month: 10}[period]
+}
+
+// minMinutes is the time in play that it takes to be on a board of figures per minute.
+func minMinutes(period model.Period) int64 {
+	return [...]int64{model.AllTime: 60, model.Today: 20, model.Week: 30, model.Month: 60}[period]
 }
 
 // subjects is those whose figures some matches have changed.
@@ -113,6 +127,7 @@ func (b *boards) takeSummary(d draft, key summary.Key, s summary.Summary) {
 	switch key.Kind {
 	case summary.PlayerRecent:
 		b.setPeriods(d, key.ID, s.(*summary.Recent))
+		b.setTiming(d, key.ID, &s.(*summary.Recent).Timing)
 	case summary.ClanRecent:
 		*b.clansPlayed.edit(d, key.ID) = s.(*summary.Recent).LastPlayed
 	case summary.MapUsage:
@@ -148,4 +163,29 @@ func (b *boards) setTotals(d draft, period model.Period, mode model.Mode, id int
 		}
 		values[i] = float32(value)
 	}
+}
+
+func (b *boards) setTiming(d draft, id int64, timing *summary.Timing) {
+	if len(timing.Modes) == 0 {
+		return
+	}
+	for period := range model.Period(model.PeriodCount) {
+		byMode := timing.In(period, b.today)
+		for mode := model.AnyMode; mode < model.ModeCount; mode++ {
+			if timed := byMode.In(mode); timed.Matches > 0 {
+				*b.timedTable(period, mode).edit(d, id) = newTimedValues(&timed, period)
+			}
+		}
+	}
+}
+
+func newTimedValues(t *model.Timed, period model.Period) (values timedValues) {
+	for i, metric := range model.TimedMetrics {
+		value, known := t.Value(metric)
+		if !known || metric.PerMinute() && t.SecondsOf(metric) < 60*minMinutes(period) {
+			value = math.NaN()
+		}
+		values[i] = float32(value)
+	}
+	return values
 }

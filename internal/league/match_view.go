@@ -33,6 +33,7 @@ func (r *reading) showMatch(m model.JudgedMatch) view.Match {
 	}
 	slices.SortStableFunc(shown.Lines, func(a, b view.Line) int { return cmp.Compare(lineOrder(a), lineOrder(b)) })
 	for i, line := range shown.Lines {
+		shown.Lines[i].Place = i
 		// Someone who only looked in on a duel is no third side.
 		if !line.Watcher && (line.Result != model.NoResult || line.Presence != model.Spectating) {
 			shown.Sides = append(shown.Sides, newSide(line.Name, line.Frags, line.Result, shown.Lines[i:i+1]))
@@ -43,7 +44,7 @@ func (r *reading) showMatch(m model.JudgedMatch) view.Match {
 
 func (r *reading) showLine(m *model.JudgedMatch, i int) view.Line {
 	p, v := m.Players[i], m.Verdict.Players[i]
-	line := view.Line{Participant: p, Name: p.Nick, Result: v.Result, Watcher: v.Watcher, Forfeit: v.Forfeit}
+	line := view.Line{Participant: p, Place: i, Row: i, Name: p.Nick, Result: v.Result, Watcher: v.Watcher, Forfeit: v.Forfeit}
 	if v.Team != 0 {
 		line.Team = m.Teams[v.Team-1].Name
 	}

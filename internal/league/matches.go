@@ -16,14 +16,15 @@ func (l *League) Matches(ctx context.Context, query view.MatchQuery) (model.Page
 	return answer(ctx, l, func(r *reading) (model.Page[view.Match], error) { return r.matches(ctx, query) })
 }
 
-// Match returns one match.
+// Match returns one match, with its story if it has a record.
 func (l *League) Match(ctx context.Context, id int64) (view.Match, error) {
 	return answer(ctx, l, func(r *reading) (view.Match, error) {
 		views, err := r.showMatches(ctx, []int64{id})
 		if err != nil || len(views) == 0 {
 			return view.Match{}, cmp.Or(err, model.Errorf(model.NotFound, "there is no match %d", id))
 		}
-		return views[0], nil
+		views[0].Story, err = r.story(ctx, &views[0])
+		return views[0], err
 	})
 }
 

@@ -29,8 +29,12 @@ func (r *reading) profile(ctx context.Context, name string) (view.Profile, error
 	if err != nil {
 		return view.Profile{}, err
 	}
-	career, err := r.career(ctx, model.PlayerOf(account.ID))
-	return view.Profile{Account: account, Career: career}, err
+	player := model.PlayerOf(account.ID)
+	career, err := r.career(ctx, player)
+	return view.Profile{
+		Account: account, Career: career, Timed: r.timed(player, model.AllTime).In(model.AnyMode),
+		Weapons: summary.At[*summary.Career](r.summaries, summary.CareerKey(player)).Weapons,
+	}, err
 }
 
 // career reads and shows a player's or clan's figures. It loads the standings and totals of others with them.

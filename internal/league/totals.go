@@ -23,7 +23,11 @@ func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.Total
 		if err != nil {
 			return view.TotalsBoard{}, err
 		}
-		totalsOf, err := r.periodTotals(ctx, collect(ids, model.PlayerOf), query.Period)
+		players := collect(ids, model.PlayerOf)
+		totalsOf, err := r.periodTotals(ctx, players, query.Period)
+		if err == nil && query.By.Timed() && query.Period == model.AllTime {
+			err = r.loadSummaries(ctx, collect(players, summary.RecentKey)...)
+		}
 		if err != nil {
 			return view.TotalsBoard{}, err
 		}
@@ -31,8 +35,16 @@ func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.Total
 		if query.By.Ratio() {
 			board.MinMatches = int(minRatioMatches(query.Period))
 		}
+		if query.By.PerMinute() {
+			board.MinMinutes = int(minMinutes(query.Period))
+		}
 		board.Page = fill(page, func(p place) view.TotalsRow {
-			return view.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totalsOf(model.PlayerOf(p.id)).In(query.Mode)}
+			player := model.PlayerOf(p.id)
+			row := view.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totalsOf(player).In(query.Mode)}
+			if query.By.Timed() {
+				row.Timed = r.timed(player, query.Period).In(query.Mode)
+			}
+			return row
 		})
 		return board, nil
 	})
@@ -48,19 +60,29 @@ func (r *reading) periodTotals(ctx context.Context, players []model.Competitor, 
 	}, r.loadSummaries(ctx, collect(players, summary.RecentKey)...)
 }
 
+// timed returns a player's time in play in a period. Their [summary.Recent] must have been loaded.
+func (r *reading) timed(player model.Competitor, period model.Period) *model.TimedByMode {
+	return new(r.recent(player).Timing.In(period, r.boards.today))
+}
+
 func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
-	column := slices.Index(model.Metrics[:], query.By)
-	if column < 0 {
-		return nil, model.Errorf(model.Invalid, "by must name a ladder or one of %v", model.Metrics)
-	}
 	if err := checkMode(query.Mode); err != nil {
 		return nil, err
 	}
+	if column := slices.Index(model.Metrics[:], query.By); column >= 0 {
+		return rankColumn(r, query, r.boards.table(query.Period, query.Mode), column)
+	}
+	if column := slices.Index(model.TimedMetrics[:], query.By); column >= 0 {
+		return rankColumn(r, query, r.boards.timedTable(query.Period, query.Mode), column)
+	}
+	return nil, model.Errorf(model.Invalid, "by must name a ladder or one of %v", model.AllMetrics())
+}
+
+func rankColumn[V metricValues | timedValues](r *reading, query view.TotalsQuery, t *table[V], column int) (*ranking, error) {
 	ranking, err := newRanking(query.Paging)
 	if err != nil {
 		return nil, err
 	}
-	t := r.boards.table(query.Period, query.Mode)
 	if query.Find != "" && query.Cursor == "" {
 		id, err := r.playerID(query.Find)
 		if err != nil {
@@ -73,7 +95,7 @@ func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
 		ranking.startAt(id, float64(values[column]))
 	}
 	for id, values := range t.all() {
-		if value := float64(values[column]); !math.IsNaN(value) && !r.hidden.has(id) {
+		if value := float64((*values)[column]); !math.IsNaN(value) && !r.hidden.has(id) {
 			ranking.offer(id, value)
 		}
 	}

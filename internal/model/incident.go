@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/master/record"
@@ -80,19 +79,21 @@ func (k IncidentKind) String() string { return incidents[k].code }
 // Sentence returns words such as "miu kicked pix at 7:12", with no capital and
 // no full stop. It calls name with indexes in the match's Players.
 func (i Incident) Sentence(name func(player int) string) string {
-	who := func(n int) string {
-		switch record.Who(n) {
-		case record.Nobody:
-			return "someone"
-		case record.Server, record.Timeout:
-			return "the server"
-		case record.Operator:
-			return "the server's operator"
-		case record.Voters:
-			return "a vote"
-		}
-		return name(n)
+	words := strings.NewReplacer("{by}", ActorName(i.By, name), "{to}", ActorName(i.To, name))
+	return words.Replace(incidents[i.Kind].sentence) + " at " + Clock(i.At)
+}
+
+// ActorName returns the words for one of the constants of [record.Who], and otherwise calls name.
+func ActorName(who int, name func(player int) string) string {
+	switch record.Who(who) {
+	case record.Nobody:
+		return "someone"
+	case record.Server, record.Timeout:
+		return "the server"
+	case record.Operator:
+		return "the server's operator"
+	case record.Voters:
+		return "a vote"
 	}
-	text := strings.NewReplacer("{by}", who(i.By), "{to}", who(i.To)).Replace(incidents[i.Kind].sentence)
-	return fmt.Sprintf("%s at %d:%02d", text, i.At/60, i.At%60)
+	return name(who)
 }

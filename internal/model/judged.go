@@ -7,6 +7,8 @@ type JudgedMatch struct {
 	*Match
 	Verdict Verdict
 	Effect  Effect
+	// Weapons has an entry for each of Players if the match has a record, and is otherwise empty.
+	Weapons []Weapons
 	// Repeat is set in the answer to a match that had been stored before.
 	Repeat bool
 }

@@ -86,6 +86,9 @@ func (m Mode) FlagName() string {
 	return modes[m].flags
 }
 
+// RunsFlags reports whether a flag is scored by carrying it home, as it is not in protect and hold.
+func (m Mode) RunsFlags() bool { return strings.HasSuffix(m.String(), "ctf") }
+
 // MasterMode says who may join a server and play.
 type MasterMode int
 

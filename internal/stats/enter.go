@@ -7,6 +7,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/judge"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/story"
 	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/master/record"
 )
@@ -15,28 +16,40 @@ import (
 func (s *Service) judge(matches []*model.Match) []model.JudgedMatch {
 	judged := make([]model.JudgedMatch, len(matches))
 	for i, m := range matches {
-		judged[i] = model.JudgedMatch{Match: m, Verdict: s.Rules.Judge(m)}
+		judged[i] = judgeOne(m, s.Rules.Judge)
+	}
+	return judged
+}
+
+// judgeOne also takes from a match's record what summaries need of it, so that they can be made without one.
+func judgeOne(m *model.Match, verdict func(*model.Match) model.Verdict) model.JudgedMatch {
+	judged := model.JudgedMatch{Match: m, Verdict: verdict(m)}
+	if m.Record == nil {
+		return judged
+	}
+	if rows := judge.Rows(m.Record); story.Fits(rows, len(m.Players)) {
+		judged.Weapons = story.Weapons(m.Record, rows, len(m.Players))
 	}
 	return judged
 }
 
 // judgeStored gives verdicts to matches from the store. It holds one record at a time, since they can be large.
 func judgeStored(ctx context.Context, q store.Queries, matches []*model.Match, verdict func(*model.Match) model.Verdict) ([]model.JudgedMatch, error) {
-	recorded := make(map[*model.Match]model.Verdict)
+	recorded := make(map[*model.Match]model.JudgedMatch)
 	err := q.EachRecord(ctx, matches, func(m *model.Match, rec *record.Record) {
 		m.Record = rec
-		recorded[m], m.Record = verdict(m), nil
+		recorded[m] = judgeOne(m, verdict)
+		m.Record = nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	judged := make([]model.JudgedMatch, len(matches))
 	for i, m := range matches {
-		v, done := recorded[m]
-		if !done {
-			v = verdict(m)
+		var done bool
+		if judged[i], done = recorded[m]; !done {
+			judged[i] = judgeOne(m, verdict)
 		}
-		judged[i] = model.JudgedMatch{Match: m, Verdict: v}
 	}
 	return judged, nil
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // countingVersion rises with each change to how ratings, totals or summaries follow from verdicts.
-const countingVersion = 2
+const countingVersion = 3
 
 // Rules is one version of all that turns facts into figures.
 type Rules struct {

@@ -3,6 +3,7 @@ package store
 import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/packed"
+	"github.com/sauerworld/sauerworld/internal/summary"
 )
 
 // verdictFormat numbers the stored form of a verdict: see [packed.Encode].
@@ -32,6 +33,7 @@ func verdictFields(m *model.JudgedMatch) func(*packed.Codec) {
 		packed.Int(c, &e.Unrated)
 		forecastsFields(c, (*[]model.Forecast)(&e.Players))
 		forecastsFields(c, (*[]model.Forecast)(&e.Clans))
+		packed.List(c, &m.Weapons, summary.WeaponsFields)
 	}
 }
 

@@ -17,6 +17,7 @@ func TestEveryFieldOfAVerdictIsStored(t *testing.T) {
 		var want, got model.JudgedMatch
 		packedtest.Scribble(t, &want.Verdict, random)
 		packedtest.Scribble(t, &want.Effect, random)
+		packedtest.Scribble(t, &want.Weapons, random)
 		if err := packed.Decode(packed.Encode(nil, verdictFormat, verdictFields(&want)), verdictFormat, verdictFields(&got)); err != nil {
 			t.Fatal(err)
 		}

@@ -125,6 +125,9 @@ func (b *Builder) notePlayers(m *model.JudgedMatch) {
 				n.opponentTotals = m.Players[other].Totals(m.Verdict.Players[other].Result)
 			}
 		}
+		if n.recorded = len(m.Weapons) > 0; n.recorded {
+			n.seconds, n.weapons = int64(v.Played), m.Weapons[i]
+		}
 		if v.Rated && rated {
 			n.setRatings(m.Effect.Players)
 		}

@@ -27,6 +27,8 @@ type Career struct {
 	Streak, BestStreak int64
 	// BestWins is strongest opponent first, with one win for each.
 	BestWins []BestWin
+	// Weapons covers a player's matches that have a record.
+	Weapons model.Weapons
 }
 
 // BestWin is a rated win over an opponent whose rating had settled.

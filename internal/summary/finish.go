@@ -110,6 +110,10 @@ func (p *progress) add(g *game, n *note) (onMap *model.Totals) {
 	entry(&p.modes, int64(g.mode), subtotalID).Add(n.totals)
 	p.recent.add(g, &n.totals)
 	p.career.addResult(Outcome{MatchID: g.id, Result: n.result})
+	if n.recorded {
+		p.recent.Timing.add(g, model.TimedIn(g.mode, n.seconds, &n.totals))
+		p.career.Weapons.Add(n.weapons...)
+	}
 
 	ladder := g.ladder
 	if p.Clan {

@@ -34,6 +34,8 @@ func (r *Recent) fields(c *packed.Codec) {
 			last = *o
 		})
 	})
+	timedFields(c, &r.Timing.Modes)
+	timedFields(c, &r.Timing.Days)
 }
 
 func (u *Usage) fields(c *packed.Codec) {
@@ -56,6 +58,7 @@ func (s *Career) fields(c *packed.Codec) {
 		packed.Int(c, &w.Ladder)
 		packed.Int(c, &w.Rating)
 	})
+	WeaponsFields(c, &s.Weapons)
 }
 
 func (a *Activity) fields(c *packed.Codec) {
@@ -100,6 +103,24 @@ func chartFields(c *packed.Codec, chart *Chart) {
 func totalsFields(c *packed.Codec, t *model.Totals) {
 	counters := t.Counters()
 	c.Counters(counters[:])
+}
+
+func timedFields(c *packed.Codec, entries *[]TimedEntry) {
+	var last int64
+	packed.List(c, entries, func(c *packed.Codec, t *TimedEntry) {
+		packed.Near(c, &t.ID, last)
+		counters := t.Counters()
+		c.Counters(counters[:])
+		last = t.ID
+	})
+}
+
+// WeaponsFields lists the stored fields of someone's weapons.
+func WeaponsFields(c *packed.Codec, weapons *model.Weapons) {
+	packed.List(c, (*[]model.WeaponTotals)(weapons), func(c *packed.Codec, w *model.WeaponTotals) {
+		packed.Int(c, &w.Weapon)
+		c.Counters([]*int64{&w.Kills, &w.Shots, &w.Damage, &w.ShotDamage})
+	})
 }
 
 func subtotalFields(c *packed.Codec, t *Subtotal) {

@@ -35,12 +35,17 @@ type note struct {
 	beatSettled    bool
 	opponentRating int32
 	opponentTotals model.Totals
+
+	// recorded is set for a player in a match that has a record, and only then are the others.
+	recorded bool
+	seconds  int64
+	weapons  model.Weapons
 }
 
 // fields moves a note that follows one for lastGame, in a group whose lowest id is firstID.
 func (n *note) fields(c *packed.Codec, lastGame int, firstID int64) {
 	opposed := n.opponent != 0
-	c.Bools(&n.rated, &n.forecast.SettledAfter, &opposed, &n.beatSettled)
+	c.Bools(&n.rated, &n.forecast.SettledAfter, &opposed, &n.beatSettled, &n.recorded)
 	packed.Near(c, &n.game, lastGame)
 	packed.Near(c, &n.id, firstID)
 	packed.Int(c, &n.result)
@@ -54,6 +59,10 @@ func (n *note) fields(c *packed.Codec, lastGame int, firstID int64) {
 		packed.Int(c, &n.opponent)
 		packed.Int(c, &n.opponentRating)
 		totalsFields(c, &n.opponentTotals)
+	}
+	if n.recorded {
+		packed.Int(c, &n.seconds)
+		WeaponsFields(c, &n.weapons)
 	}
 }
 
@@ -94,7 +103,7 @@ func (g *group) notes() iter.Seq[*note] {
 		for _, page := range g.pages {
 			for c := packed.Reader(page); len(c.Bytes()) > 0; {
 				lastGame := n.game
-				n = note{}
+				n = note{weapons: n.weapons[:0]}
 				if n.fields(c, lastGame, g.first.ID); !yield(&n) {
 					return
 				}

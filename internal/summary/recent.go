@@ -16,6 +16,8 @@ type Recent struct {
 	// Days covers at least the last model.RecentDays of play, oldest first.
 	Days   []DayTotals
 	Trends []Trend
+	// Timing is kept for players only.
+	Timing Timing
 }
 
 // DayTotals is one day's totals in one mode.

@@ -62,8 +62,8 @@ type TotalsQuery struct {
 
 // TotalsBoard is a page of a totals board.
 type TotalsBoard struct {
-	// MinMatches is what it takes to appear.
-	MinMatches int
+	// MinMatches is what it takes to appear, and so is MinMinutes on a board of figures per minute.
+	MinMatches, MinMinutes int
 	// Total counts the rows of all pages.
 	Total int
 	model.Page[TotalsRow]
@@ -75,4 +75,6 @@ type TotalsRow struct {
 	Rank    int
 	Account model.Account
 	Totals  model.Totals
+	// Timed is set on a board of one of [model.TimedMetrics].
+	Timed model.Timed
 }

@@ -64,6 +64,9 @@ type BestWin struct {
 type Profile struct {
 	Account model.Account
 	Career
+	// Timed and Weapons cover only the matches that have a record.
+	Timed   model.Timed
+	Weapons model.Weapons
 }
 
 // ClanProfile is a clan's page, but for its matches and log entries.

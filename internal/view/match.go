@@ -65,6 +65,8 @@ type Match struct {
 	Sides []Side
 	// Incidents are what happened beside the play, in order.
 	Incidents []Incident
+	// Story is set only for a match that was asked for by itself, and that has a record.
+	Story *Story
 }
 
 // KnowsDamage reports whether a line has its damage and shot damage. A scoreboard shows neither, so a guest has them only from a record.
@@ -87,7 +89,9 @@ type Incident struct {
 // Line is a participant as a scoreboard shows it.
 type Line struct {
 	model.Participant
-	Result model.Result
+	// Place is the line's index in the match's Lines, and Row that in its Players.
+	Place, Row int
+	Result     model.Result
 	// Watcher is set for someone who only looked on, and Forfeit for a loss by a rule, whatever the score.
 	Watcher, Forfeit bool
 	// Name is the account's name, or the nickname of a guest or bot.

@@ -86,6 +86,28 @@ func newTotals(t model.Totals) Totals {
 	}
 }
 
+// Timed is sums over the matches that have a record, and the figures per minute that follow from them.
+type Timed struct {
+	Matches         int64    `json:"matches"`
+	Seconds         int64    `json:"seconds"`
+	Frags           int64    `json:"frags"`
+	Damage          int64    `json:"damage"`
+	Flags           int64    `json:"flags"`
+	FlagSeconds     int64    `json:"flag_seconds"`
+	FragsPerMinute  *float64 `json:"frags_per_minute"`
+	DamagePerMinute *float64 `json:"damage_per_minute"`
+	FlagsPerMinute  *float64 `json:"flags_per_minute"`
+}
+
+// newTimed returns nil for sums over no match.
+func newTimed(t model.Timed) *Timed {
+	return known(Timed{
+		Matches: t.Matches, Seconds: t.Seconds, Frags: t.Frags, Damage: t.Damage, Flags: t.Flags, FlagSeconds: t.FlagSeconds,
+		FragsPerMinute: known(t.Value(model.ByFragsPerMinute)), DamagePerMinute: known(t.Value(model.ByDamagePerMinute)),
+		FlagsPerMinute: known(t.Value(model.ByFlagsPerMinute)),
+	}, t.Matches > 0)
+}
+
 // ModeTotals is the totals in one mode.
 type ModeTotals struct {
 	Mode   Mode   `json:"mode"`

@@ -39,16 +39,18 @@ type Board struct {
 	By         string `json:"by"`
 	Total      int    `json:"total"`
 	MinMatches *int   `json:"min_matches"`
+	MinMinutes *int   `json:"min_minutes"`
 	List[BoardRow]
 }
 
-// BoardRow has a Standing on a ladder, and Totals on any other board.
+// BoardRow has a Standing on a ladder, and Totals on any other board. One that goes by time in play has Timed too.
 type BoardRow struct {
 	Rank     *int      `json:"rank"`
 	Name     string    `json:"name"`
 	Clan     *string   `json:"clan"`
 	Standing *Standing `json:"standing"`
 	Totals   *Totals   `json:"totals"`
+	Timed    *Timed    `json:"timed"`
 }
 
 // NewLadder converts a page of a ladder.
@@ -64,9 +66,11 @@ func NewLadder(b view.LadderBoard) Board {
 
 // NewTotalsBoard converts a page of a totals board.
 func NewTotalsBoard(by model.Metric, b view.TotalsBoard) Board {
-	return Board{By: string(by), Total: b.Total, MinMatches: &b.MinMatches, List: NewList(b.Page, newTotalsRow)}
+	return Board{By: string(by), Total: b.Total, MinMatches: &b.MinMatches, MinMinutes: nonZero(b.MinMinutes), List: NewList(b.Page, newTotalsRow)}
 }
 
 func newTotalsRow(row view.TotalsRow) BoardRow {
-	return BoardRow{Rank: &row.Rank, Name: row.Account.Name, Clan: nonZero(row.Account.ClanTag), Totals: new(newTotals(row.Totals))}
+	return BoardRow{
+		Rank: &row.Rank, Name: row.Account.Name, Clan: nonZero(row.Account.ClanTag), Totals: new(newTotals(row.Totals)), Timed: newTimed(row.Timed),
+	}
 }

@@ -24,10 +24,14 @@ func newAccount(a model.Account) Account {
 type Player struct {
 	Account
 	Career
+	Timed   *Timed   `json:"timed"`
+	Weapons []Weapon `json:"weapons"`
 }
 
 // NewPlayer converts a profile.
-func NewPlayer(p view.Profile) Player { return Player{newAccount(p.Account), newCareer(p.Career)} }
+func NewPlayer(p view.Profile) Player {
+	return Player{newAccount(p.Account), newCareer(p.Career), newTimed(p.Timed), newWeapons(p.Weapons)}
+}
 
 // Career is what players and clans have in common.
 type Career struct {

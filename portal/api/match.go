@@ -27,6 +27,8 @@ type Match struct {
 	Teams        []Team        `json:"teams"`
 	Players      []Participant `json:"players"`
 	Incidents    []Incident    `json:"incidents"`
+	Recorded     bool          `json:"recorded"`
+	Story        *Story        `json:"story"`
 }
 
 // Incident is something that happened beside the play.
@@ -95,15 +97,18 @@ func NewMatch(m view.Match) Match {
 		Verified:   m.Evidence != model.BoardOnly, Counted: m.Counted,
 		Ladder: nonZero(m.Ladder.String()), ClanMatch: m.ClanMatch, Rated: m.Unrated == model.Rated,
 		Unrated: newUnrated(m.Unrated), ClansUnrated: newUnrated(m.ClansUnrated),
-		Incidents: each(m.Incidents, func(i view.Incident) Incident { return Incident{i.Kind.String(), i.At, i.Text, i.Decisive} }),
-		Teams:     []Team{},
-		Players:   each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
+		Incidents: each(m.Incidents, func(i view.Incident) Incident { return newIncident(i.Moment()) }),
+		Recorded:  m.Evidence == model.Recorded, Story: maybe(m.Story, func(s view.Story) Story { return newStory(m, s) }),
+		Teams:   []Team{},
+		Players: each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
 	}
 	if m.Mode.Teams() {
 		match.Teams = each(m.Sides, newTeam)
 	}
 	return match
 }
+
+func newIncident(m view.Moment) Incident { return Incident{m.Kind, m.At, m.Text, m.Decisive} }
 
 func newUnrated(u model.Unrated) *Error { return nonZero(Error{u.String(), u.Sentence()}) }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/master/record"
 )
 
 // The ids of a world's servers.
@@ -151,6 +152,14 @@ func (w *World) Record(report model.Report) int64 {
 	id, err := w.Stats.Record(w.tb.Context(), report)
 	w.check(err)
 	return id
+}
+
+// AddRecord stores a record of the ranked server now, and returns its match's id.
+func (w *World) AddRecord(rec *record.Record) int64 {
+	w.tb.Helper()
+	m, err := w.Stats.AddRecord(w.tb.Context(), Ranked, w.Now(), rec)
+	w.check(err)
+	return m.ID
 }
 
 // Backfill stores games of the past, with their totals and ratings.
