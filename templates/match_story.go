@@ -56,6 +56,11 @@ func flagWorkers(m view.Match) []story.Player {
 	})
 }
 
+// startsTeam reports whether one of some players is the first of a team, and not the first of all.
+func startsTeam(m view.Match, players []story.Player, i int) bool {
+	return m.Mode.Teams() && i > 0 && m.Lines[players[i].Who].Team != m.Lines[players[i-1].Who].Team
+}
+
 // fragGrid is the table of who fragged whom, laid out.
 type fragGrid struct {
 	// Class tells the stylesheet how wide the grid is.
@@ -65,8 +70,6 @@ type fragGrid struct {
 
 type fragRow struct {
 	story.Player
-	// Parts is set on the first row of each team but the first.
-	Parts bool
 	Cells []fragCell
 }
 
@@ -80,7 +83,7 @@ func newFragGrid(m view.Match) fragGrid {
 	}
 	team := func(i int) string { return pick(m.Mode.Teams(), m.Lines[players[i].Who].Team, "") }
 	for i, p := range players {
-		row := fragRow{Player: p, Parts: i > 0 && team(i) != team(i-1), Cells: make([]fragCell, len(players))}
+		row := fragRow{Player: p, Cells: make([]fragCell, len(players))}
 		for j, frags := range p.Fragged {
 			row.Cells[j] = newFragCell(frags, most, i == j || team(i) != "" && team(i) == team(j))
 		}
@@ -119,6 +122,13 @@ func weaponsOf(m view.Match, lines []view.Line) (sum model.Weapons) {
 		sum.Add(m.Story.Weapons[line.Place]...)
 	}
 	return sum
+}
+
+// playersAmong returns those of some lines whom the story follows.
+func playersAmong(m view.Match, lines []view.Line) []story.Player {
+	return slices.DeleteFunc(slices.Clone(m.Story.Players.Items), func(p story.Player) bool {
+		return !slices.ContainsFunc(lines, func(line view.Line) bool { return line.Place == p.Who })
+	})
 }
 
 // weaponsInBrief goes beside a player's name, above their weapons.

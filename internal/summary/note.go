@@ -81,6 +81,8 @@ type group struct {
 	first    model.Competitor
 	pages    [][]byte
 	lastGame int
+	// writer is room for what would otherwise be allocated for each note.
+	writer packed.Codec
 }
 
 func (g *group) add(n *note) {
@@ -91,9 +93,9 @@ func (g *group) add(n *note) {
 		g.pages = append(g.pages, make([]byte, 0, pageSize))
 	}
 	page := &g.pages[len(g.pages)-1]
-	c := packed.Writer(*page)
-	n.fields(c, g.lastGame, g.first.ID)
-	*page, g.lastGame = c.Bytes(), n.game
+	g.writer = *packed.Writer(*page)
+	n.fields(&g.writer, g.lastGame, g.first.ID)
+	*page, g.lastGame = g.writer.Bytes(), n.game
 }
 
 // notes yields each note, which is valid only until the next.

@@ -25,10 +25,9 @@ func NewSteps(start, end int, lines ...[]story.Point) Steps {
 			low, high = min(low, p.Score), max(high, p.Score)
 		}
 	}
-	scores := newAxis(0, float64(max(high, -low)))
-	// An early suicide should not cost a whole step of the axis, so below zero it goes only as far as it must.
-	scores.low, scores.high = float64(low), max(math.Ceil(float64(high)/scores.step)*scores.step, 1)
-	return Steps{start, max(end, start+1), scores}
+	// The lines fill the plot, so that an early suicide does not cost a whole step of the axis.
+	step := newAxis(0, float64(high-low)).step
+	return Steps{start, max(end, start+1), axis{float64(low), float64(max(high, 1)), step}}
 }
 
 // NewLead makes room for the difference between two scores, with 0 in the middle.
