@@ -21,6 +21,7 @@ type Role string
 
 // The roles. Unless a case says otherwise, Ann leads and Bob trails and holds
 // master. In teams, Ann and Cat play for good, and Bob and Dan for evil.
+// Eve only ever watches.
 const (
 	Ann Role = "ann"
 	Bob Role = "bob"

@@ -51,6 +51,8 @@ func teamAct(name string, want Outcome, act func(s *stage, f foursome)) Case {
 }
 
 func teamCases() []Case {
+	substituted := goodWins()
+	substituted.Results[Fay] = model.Loss
 	return []Case{
 		teamAct("a loser joins the winners near the end", goodWins(), func(s *stage, f foursome) {
 			s.at(s.limit - 2*margin)
@@ -80,6 +82,15 @@ func teamCases() []Case {
 			s.putBack(f.cat)
 			s.finish(f.ann)
 		}),
+		{Name: "a substitute fills a leaver's place", Mode: instaTeam, Limit: halfOpen, Want: substituted, play: func(s *stage) {
+			f := s.teams()
+			s.started()
+			s.must(f.dan.Leave(s.ctx))
+			fay := s.join(Fay)
+			s.enlist("evil", fay)
+			s.must(f.bob.SetSpectator(s.ctx, num(fay), false))
+			s.finish(f.ann)
+		}},
 		teamAct("a loser floods the record", goodWins(), func(s *stage, f foursome) {
 			f.dan.StayDead(true) // each death would leave a team with a score, and the game has room for few
 			for i := range record.MaxTeams {

@@ -4,6 +4,7 @@ package e2e
 import (
 	"net/netip"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,16 @@ import (
 
 // fullDisk runs a program that can make files, and write nothing to them.
 var fullDisk = []string{"sh", "-c", `trap "" XFSZ; ulimit -f 0; exec "$@"`, "sh"}
+
+// readOnlyDisk runs a server for which alone its homes are mounted read-only.
+func readOnlyDisk(t *testing.T) []string {
+	t.Helper()
+	unshare := testenv.Program(t, "unshare")
+	if err := exec.CommandContext(t.Context(), unshare, "-rm", "true").Run(); err != nil {
+		t.Skipf("this machine lets no process have mounts of its own: %v", err)
+	}
+	return []string{unshare, "-rm", "sh", "-c", `mkdir -p statsservers && mount --bind -o ro statsservers statsservers && exec "$@"`, "sh"}
+}
 
 // filesOf returns those in the server's homes that match a pattern.
 func filesOf(server *game.Server, pattern string) []string {
@@ -217,10 +228,10 @@ func patchSendsWhatACrashLeft(t *testing.T) {
 	}
 }
 
-func patchWorksOnAFullDisk(t *testing.T) {
+func patchWorksWithoutWriting(t *testing.T, badDisk []string) {
 	end := listenForStats(t)
 	cfg := end.serverConfig()
-	cfg.Wrapper = fullDisk
+	cfg.Wrapper = badDisk
 	survivesALostLink := func(server *game.Server, key string) {
 		pix := end.enrol(server, "pix")
 		_ = end.conn.Close()
@@ -245,9 +256,9 @@ func patchWorksOnAFullDisk(t *testing.T) {
 	cfg.Wrapper = nil
 	server, stored := end.start(cfg)
 	server.Kill()
-	cfg.Wrapper = fullDisk
+	cfg.Wrapper = badDisk
 	if server, key = end.start(cfg); key != stored {
-		t.Error("a full disk changed the key")
+		t.Error("the bad disk changed the key")
 	}
 	survivesALostLink(server, key)
 	if !server.Saw("cannot write to .*: matches are kept in memory") {

@@ -191,6 +191,45 @@ func patchHoldsARestartBack(t *testing.T) {
 	}
 }
 
+func patchRecordsOvertime(t *testing.T) {
+	ctx, must := acts(t)
+	end := listenForStats(t)
+	cfg := end.serverConfig()
+	cfg.Limit, cfg.Script = 31*time.Second, cfg.Script+"overtime 1"
+	server, _ := end.start(cfg)
+	pix, miu := end.enrol(server, "pix"), end.enrol(server, "miu")
+	beginMatch(pix, model.ModeInsta)
+	must(pix.SetSpeed(ctx, 1000))
+	pix.Expect("tied with overtime")
+	must(pix.Frag(ctx, miu.ClientNum(), player.Rifle))
+	got := end.final()
+	if !regexp.MustCompile(`(?s)^record .*\ngame 3 nowhere 31000 .* limit server 15\d{4}\n.* death 1 0 .*\nevent 15\d{4} end server time\n`).MatchString(got.text) {
+		t.Errorf("want two more minutes in\n%s", got.text)
+	}
+}
+
+// The canary's visit starts a match, which nobody may play on for hours.
+func patchRecordsAMatchThatStoodEmpty(t *testing.T) {
+	ctx, must := acts(t)
+	server, end := startPatched(t)
+	pix := end.enrol(server, "pix")
+	beginMatch(pix, model.ModeInsta)
+	must(pix.SetSpeed(ctx, 1000))
+	end.started()
+	pix.Leave()
+	time.Sleep(time.Minute)
+	first := end.final()
+	end.send("succrecord", first.ID.String())
+	if !regexp.MustCompile(` leave 0 0\n(.*\n)*.* wait \d{5,}\n.* end server empty\n`).MatchString(first.text) {
+		t.Errorf("want the wait and the end of an empty server in\n%s", first.text)
+	}
+
+	finish(t, server, end.enrol(server, "miu"))
+	if second := end.final(); second.ID == first.ID || len(second.Players) != 1 || second.Players[0].Name != "miu" {
+		t.Errorf("want a new record with the newcomer alone, and got\n%s", second.text)
+	}
+}
+
 func patchForgetsWatchers(t *testing.T) {
 	ctx, must := acts(t)
 	server, end := startPatched(t)

@@ -31,13 +31,15 @@ func TestPatch(t *testing.T) {
 		"a duel's record":          patchRecordsADuel,
 		"a team game's record":     patchRecordsTeamsAndFlags,
 		"a restart is held back":   patchHoldsARestartBack,
+		"overtime":                 patchRecordsOvertime,
 		"watchers leave no trace":  patchForgetsWatchers,
 		"who is put back in play":  patchPutsBackOnlyContenders,
 		"the key follows a server": patchKeyFollowsItsServer,
 		"keys stay apart":          patchKeepsKeysApart,
 		"the queue":                patchQueueOutlivesTheServer,
 		"a crash in mid-game":      patchSendsWhatACrashLeft,
-		"a full disk":              patchWorksOnAFullDisk,
+		"a full disk":              func(t *testing.T) { patchWorksWithoutWriting(t, fullDisk) },
+		"a read-only disk":         func(t *testing.T) { patchWorksWithoutWriting(t, readOnlyDisk(t)) },
 	})
 }
 

@@ -98,6 +98,7 @@ func TestResults(t *testing.T) {
 		"the master is away at intermission":                duelOutlivesTheMaster,
 		"the database is locked at intermission":            duelOutlivesALockedDatabase,
 		"the server's disk is full":                         duelOutlivesAFullDisk,
+		"a match that stood empty is played on":             patchRecordsAMatchThatStoodEmpty,
 		"a ranked server moves":                             rankFollowsTheKey,
 	}
 	for i, c := range conformance.Cases() {
