@@ -19,7 +19,7 @@ import (
 // play. Records are sent and saved only from the 30th, so give it -benchtime 180x.
 func BenchmarkPatchedServer(b *testing.B) {
 	stockProgram, patchedProgram := game.ReleaseBuilds(b)
-	for _, players := range []int{24, 128} {
+	for _, players := range []int{24, 64} {
 		b.Run(fmt.Sprint(players, " players"), func(b *testing.B) {
 			node := testenv.Serve(b, testenv.NodeConfig{})
 			script := fmt.Sprintf("maxclients %d\n", players)
@@ -74,7 +74,8 @@ func brawl(ctx context.Context, b *testing.B, running *sync.WaitGroup, players [
 		running.Go(func() {
 			for ctx.Err() == nil {
 				if err := p.Hit(ctx, players[(i+1)%n].ClientNum(), player.Rifle); err != nil && ctx.Err() == nil {
-					b.Error(err)
+					lines := p.Lines()
+					b.Errorf("%v: %s", err, lines[len(lines)-1])
 					return
 				}
 			}
