@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/internal/registry"
 )
 
@@ -64,17 +65,23 @@ var (
 	loginRate = limit.Rate{Every: 10 * time.Millisecond, Burst: 2048}
 	// reportRate is by server, and is a game every 15 seconds.
 	reportRate = limit.Per(240, time.Hour)
+	// lineupRate is by server too. It has room for a record so far every 5 seconds, and for balanceRate.
+	lineupRate = limit.Rate{Every: 3 * time.Second, Burst: 10}
 )
+
+// balanceRate is by server, trusted or not.
+var balanceRate = limit.Rate{Every: 15 * time.Second, Burst: 3}
 
 type limits struct {
 	links  *limit.AddrCounter
 	lists  *limit.AddrLimiter
 	logins *limit.AddrLimiter
-	// reports and starts keep a server apart from a neighbour that has registered its
+	// reports, starts and lineups keep a server apart from a neighbour that has registered its
 	// port, who could otherwise use up its allowance.
-	reports, starts *limit.Limiter[registry.Sender]
-	memory          memory
-	storage         *storage
+	reports, starts, lineups *limit.Limiter[registry.Sender]
+	balanceAnswers           *limit.Limiter[model.ServerKey]
+	memory                   memory
+	storage                  *storage
 }
 
 // A source is the ranked servers of one address, or its others.
@@ -85,12 +92,14 @@ type source struct {
 
 func newLimits(trust limit.Trust) limits {
 	return limits{
-		links:   limit.NewAddrCounter(maxLinksPerAddr, trust),
-		lists:   limit.NewAddrLimiter(listRate, trust),
-		logins:  limit.NewAddrLimiter(loginRate, trust),
-		reports: limit.NewLimiter[registry.Sender](reportRate),
-		starts:  limit.NewLimiter[registry.Sender](reportRate),
-		memory:  newMemory(),
-		storage: newStorage(trust),
+		links:          limit.NewAddrCounter(maxLinksPerAddr, trust),
+		lists:          limit.NewAddrLimiter(listRate, trust),
+		logins:         limit.NewAddrLimiter(loginRate, trust),
+		reports:        limit.NewLimiter[registry.Sender](reportRate),
+		starts:         limit.NewLimiter[registry.Sender](reportRate),
+		lineups:        limit.NewLimiter[registry.Sender](lineupRate),
+		balanceAnswers: limit.NewLimiter[model.ServerKey](balanceRate),
+		memory:         newMemory(),
+		storage:        newStorage(trust),
 	}
 }

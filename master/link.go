@@ -41,6 +41,8 @@ type link struct {
 	key      model.ServerKey
 	keyTest  *keyTest
 	incoming incoming
+	// balanceRequest waits for the record so far that follows it.
+	balanceRequest wire.BalanceRequest
 	// registering is closed when the latest regserv has been answered.
 	registering chan struct{}
 	lastReport  reportTurn
@@ -165,6 +167,8 @@ func (l *link) answer(ctx context.Context, lines string) (more bool) {
 			l.reqKey(b, rest)
 		case wire.ConfKey:
 			l.confKey(b, rest)
+		case wire.Balance:
+			l.balanceRequest, _ = wire.ParseBalance(rest) // A bad one has nobody to answer.
 		case wire.List:
 			l.flush(b)
 			l.send(l.master.list(l.peer, func() netip.Addr { return ipOf(l.conn.LocalAddr()) }))

@@ -33,6 +33,8 @@ func (e everywhere) Scoreboard(ctx context.Context, game netip.AddrPort) (*model
 	return e.Ping(ctx, game)
 }
 
+func (everywhere) Mod(context.Context, netip.AddrPort) (model.Mod, error) { return model.ModStock, nil }
+
 func (everywhere) Visit(context.Context, netip.AddrPort, ...canary.Try) error {
 	return canary.ErrPassword
 }

@@ -38,6 +38,8 @@ type Matches interface {
 	AddRecord(ctx context.Context, serverID int64, endedAt time.Time, rec *record.Record) (model.JudgedMatch, error)
 	// Preview judges a record so far, and stores nothing.
 	Preview(ctx context.Context, serverID int64, rec *record.Record) (model.JudgedMatch, error)
+	// Lineup says who is there at the end of a record so far.
+	Lineup(ctx context.Context, serverID int64, rec *record.Record) (*model.Lineup, error)
 	// Observe stores a game that is known only from the server's scoreboard.
 	Observe(ctx context.Context, serverID int64, board *model.Scoreboard) error
 }

@@ -44,10 +44,14 @@ func (l *link) recordLine(b *batch, verb wire.Verb, rest string) {
 	var job func(context.Context)
 	switch rec := parsed.Record; {
 	case parsed.Err == nil && rec.Final:
+		l.server.EndLineup(rec.ID)
 		job = func(ctx context.Context) { l.answerRecord(ctx, rec, key, arrived) }
-	case parsed.Err == nil && l.claimOpening(rec):
-		job = func(ctx context.Context) { l.tellOpening(ctx, rec, key, arrived) }
+	case parsed.Err == nil:
+		job = l.soFarJob(rec, key, arrived)
 	default:
+		l.server.EndLineup(parsed.ID)
+	}
+	if job == nil {
 		memory.release(l)
 		if !parsed.SoFar {
 			b.out = l.master.appendRefusal(b.out, parsed.ID, faultOf(parsed.Err))

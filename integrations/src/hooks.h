@@ -57,6 +57,9 @@ namespace server
         // For each packet to all clients. It tells of flags and skulls.
         void broadcast(int chan, void *data, int len);
 
+        // For the text of N_SERVCMD. It returns false, and does nothing, unless that is "balance".
+        bool command(clientinfo *ci, const char *line);
+
         // Each returns false, and does nothing, if the domain is no stats server's.
         bool offerkey(clientinfo *ci, const char *domain, const char *name);
         bool provekey(clientinfo *ci, const char *domain, uint id, const char *answer);

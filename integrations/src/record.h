@@ -201,8 +201,10 @@ struct record
         {
             const connection &c = *connections[i];
             connection::weapon sum = c.total();
-            out.addf("player %s %s %s %s %d %d %d %d %d %d\n", c.id, c.nick, c.bot ? "bot" : "human", c.same ? c.same->id : "-",
+            out.addf("player %s %s %s %s %d %d %d %d %d %d", c.id, c.nick, c.bot ? "bot" : "human", c.same ? c.same->id : "-",
                 c.frags, c.deaths, c.flags, c.teamkills, sum.damage, sum.shotdamage);
+            if(level == ALWAYS && c.cn >= 0) out.addf(" %d", c.cn);
+            out.addf("\n");
         }
         if(level == DETAIL)
         {

@@ -176,7 +176,11 @@ struct recorder
             if(c) match->note(record::ALWAYS, c, "privilege %s %s %d", c->id, by(giver, c), min(s.privilege, int(PRIV_ADMIN)));
         }
         if(!c) return;
-        if(strcmp(c->nick, ci->name)) copystring(c->nick, word(ci->name, 32).s);
+        if(strcmp(c->nick, ci->name) && strcmp(c->nick, word(ci->name, 32).s))
+        {
+            copystring(c->nick, word(ci->name, 32).s);
+            lineupchanged = true;
+        }
         // The team of someone who has only watched says nothing, and could fill the record.
         if(c->played || isplaying(ci)) lookatteam(*c, ci, c->played ? doer : SERVER);
         if(isplaying(ci) == c->playing) return;

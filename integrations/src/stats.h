@@ -98,6 +98,13 @@ namespace server
             if(news.read(chan, data, len)) loopv(servers) noteflag(servers[i]->witness, news);
         }
 
+        bool command(clientinfo *ci, const char *line)
+        {
+            if(!ci || servers.empty() || !after("balance", line)) return false;
+            loopv(servers) servers[i]->askbalance(ci->clientnum);
+            return true;
+        }
+
         bool offerkey(clientinfo *ci, const char *domain, const char *name)
         {
             statsserver *s = find(domain);

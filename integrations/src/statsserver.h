@@ -6,7 +6,7 @@ struct statsserver : link
     {
         KEYTIME = 10*SECOND, // a stats server that is silent for this long knows no keys
         REGTIME = HOUR, MINREFUSAL = 5*SECOND, MAXREFUSAL = MINUTE,
-        TALKTICK = 10, IDLETICK = 200, UPKEEPTIME = 500, SOFARTIME = 5*SECOND, SAVETIME = 10*SECOND,
+        TALKTICK = 10, IDLETICK = 200, UPKEEPTIME = 500, SOFARTIME = 5*SECOND, BALANCETIME = 2*SECOND, SAVETIME = 10*SECOND,
         MAXBACKLOG = 64*1024 // bytes on their way, past which a record so far waits
     };
     enum { UNASKED = 0, ASKED, ANSWERED, PROVEN, IGNORED }; // the key, on this link
@@ -26,11 +26,11 @@ struct statsserver : link
     archive past;
     recorder witness;
     statsline fallback;
-    int lastupdate, lastupkeep, lastsofar, lastsave;
+    int lastupdate, lastupkeep, lastsofar, lastbalance, lastsave;
 
     statsserver(const char *name, const char *host, int port, int privilege)
       : link(host, port), domain(newstring(name)), privilege(privilege), keystate(UNASKED), keyasked(0), refusal(MINREFUSAL, MAXREFUSAL), registered(false), nextreg(0),
-        accounts(domain), unsent(domain), past(unsent), witness(accounts, past), lastupdate(0), lastupkeep(0), lastsofar(0), lastsave(0)
+        accounts(domain), unsent(domain), past(unsent), witness(accounts, past), lastupdate(0), lastupkeep(0), lastsofar(0), lastbalance(0), lastsave(0)
     {
     }
 
@@ -243,11 +243,30 @@ struct statsserver : link
         lastsave = totalmillis;
     }
 
+    void printsofar()
+    {
+        out.addf("record 1 %s sofar 0\n", witness.match->id);
+        witness.match->print(out, record::ALWAYS);
+    }
+
+    void askbalance(int cn)
+    {
+        connection *asker = witness.connectionof(cn);
+        if(!asker) tell(cn, domain, "balance works while a match is on");
+        else if(!takesrecords()) tell(cn, domain, "the stats server cannot be reached");
+        else if(uint(totalmillis - lastbalance) < BALANCETIME || backlog() > MAXBACKLOG) tell(cn, domain, "balance was asked for just now");
+        else
+        {
+            out.addf("balance %s %s\n", witness.match->id, asker->id);
+            printsofar();
+            lastbalance = totalmillis;
+        }
+    }
+
     void sendsofar()
     {
         if(!witness.match || !witness.started || !witness.lineupchanged || uint(totalmillis - lastsofar) < SOFARTIME || backlog() > MAXBACKLOG) return;
-        out.addf("record 1 %s sofar 0\n", witness.match->id);
-        witness.match->print(out, record::ALWAYS);
+        printsofar();
         witness.lineupchanged = false;
         lastsofar = totalmillis;
     }

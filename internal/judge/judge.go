@@ -25,7 +25,8 @@ func Match(m *model.Match) model.Verdict {
 	return fromScores(m)
 }
 
-func ladderOf(mode model.Mode) model.Ladder {
+// LadderOf returns the ladder on which games of a mode can be rated, or NoLadder.
+func LadderOf(mode model.Mode) model.Ladder {
 	switch {
 	case mode == model.ModeInsta:
 		return model.InstaDuel

@@ -42,7 +42,7 @@ func fromScores(m *model.Match) model.Verdict {
 		sm.unrate(model.UnratedUnsettled)
 		return sm.v
 	}
-	sm.v.Ladder = ladderOf(m.Mode)
+	sm.v.Ladder = LadderOf(m.Mode)
 	for i := range sm.v.Players {
 		sm.v.Players[i].Rated = sm.v.Players[i].Result != model.NoResult && m.Players[i].AccountID != 0
 	}
@@ -135,7 +135,7 @@ func (sm *statsMatch) whyUnrated() model.Unrated {
 	someone := func(is func(p *model.Participant) bool) bool {
 		return slices.ContainsFunc(sm.contenders, func(i int) bool { return is(&sm.Players[i]) })
 	}
-	switch ladder := ladderOf(sm.Mode); {
+	switch ladder := LadderOf(sm.Mode); {
 	case ladder == model.NoLadder:
 		return model.UnratedMode
 	case sm.Evidence == model.BoardOnly:

@@ -43,7 +43,7 @@ func (rp *replay) whyUnrated(sides []side) model.Unrated {
 			guests = guests || rp.parts[who].guest
 		}
 	}
-	switch ladder := ladderOf(model.Mode(rp.Mode)); {
+	switch ladder := LadderOf(model.Mode(rp.Mode)); {
 	case ladder == model.NoLadder:
 		return model.UnratedMode
 	case bots, rp.botFought:

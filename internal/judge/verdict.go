@@ -40,7 +40,7 @@ func fromRecord(m *model.Match) model.Verdict {
 	}
 	v.Incidents = rp.incidentsByRow(rowOf)
 	if v.Unrated == model.Rated {
-		v.Ladder = ladderOf(m.Mode)
+		v.Ladder = LadderOf(m.Mode)
 	}
 	if v.Ladder == model.TeamLadder {
 		findClans(m, &v, func(row int) bool { return rp.parts[people[row]].contender && !rp.parts[people[row]].moved })

@@ -3,7 +3,8 @@ package model
 import "github.com/sauerworld/sauerworld/master/record"
 
 // Scoreboard is what a server's info port shows at one moment. Its text is UTF-8, and only
-// Description may hold colour codes. Nothing in it is proven, and it has no addresses.
+// Description may hold colour codes. It has no addresses, and nothing in it is
+// proven but what [Lineup.Label] adds.
 type Scoreboard struct {
 	Description string
 	Mode        Mode
@@ -20,7 +21,14 @@ type Scoreboard struct {
 	// Players is empty if the server hides them.
 	Players []BoardPlayer
 	Teams   []Team
+
+	Mod Mod `json:",omitempty"`
+	// Outlook is nil unless the server has sent this game's record so far.
+	Outlook *Outlook `json:",omitempty"`
 }
+
+// Hidden reports whether people are there whom the server does not show.
+func (b *Scoreboard) Hidden() bool { return b.Clients > 0 && len(b.Players) == 0 }
 
 // BoardPlayer is one line of a [Scoreboard].
 type BoardPlayer struct {
@@ -36,6 +44,9 @@ type BoardPlayer struct {
 	Bot       bool
 	// Master is set for one who may kick and bench others.
 	Master bool
+	// Client is the game's number for the connection.
+	Client int
+	Login  Login `json:",omitzero"`
 }
 
 // Team is a team's own counter, which is not the sum of its players' scores.

@@ -20,20 +20,8 @@ type Message = wire.Message
 // [ErrRefused] or [ErrInvalid], set it aside. After any other error, such as
 // [ErrLater], keep it and send it again with its new Age: it is stored once.
 func (c *Client) Send(ctx context.Context, r *record.Record) error {
-	if c.cfg.Port == 0 || c.cfg.Key == nil {
-		return fmt.Errorf("%w: records need a registered port and a key", ErrInvalid)
-	}
-	if err := checkRecord(r); err != nil {
-		return fmt.Errorf("%w: %w", ErrInvalid, err)
-	}
-	l, err := c.link(ctx)
+	l, err := c.linkFor(ctx, r)
 	if err != nil {
-		return err
-	}
-	switch err := l.registered(ctx); {
-	case errors.Is(err, ErrRefused):
-		return fmt.Errorf("%w: the server is not registered: %s", ErrLater, err.Error())
-	case err != nil:
 		return err
 	}
 	answer := l.sendRecord(r)
@@ -44,6 +32,27 @@ func (c *Client) Send(ctx context.Context, r *record.Record) error {
 		return err
 	}
 	return answer.err
+}
+
+// linkFor returns a link on which r can be sent.
+func (c *Client) linkFor(ctx context.Context, r *record.Record) (*link, error) {
+	if c.cfg.Port == 0 || c.cfg.Key == nil {
+		return nil, fmt.Errorf("%w: records need a registered port and a key", ErrInvalid)
+	}
+	if err := checkRecord(r); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	l, err := c.link(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch err := l.registered(ctx); {
+	case errors.Is(err, ErrRefused):
+		return nil, fmt.Errorf("%w: the server is not registered: %s", ErrLater, err.Error())
+	case err != nil:
+		return nil, err
+	}
+	return l, nil
 }
 
 // checkRecord refuses what the lines cannot carry.

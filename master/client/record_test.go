@@ -132,3 +132,24 @@ func TestSendRefusesWhatTheLinesCannotCarry(t *testing.T) {
 	}
 	wantErrors(t, []error{client.New(registering).Send(t.Context(), duel())}, client.ErrInvalid)
 }
+
+func TestBalanceGoesWithTheRecordSoFar(t *testing.T) {
+	cfg := keyed()
+	withRig(t, cfg, func(t *testing.T, r *rig) {
+		game := recordtest.New(recordtest.InstaTeam, "ot")
+		game.Player("pix", 0, "good")
+		soFar := game.Record()
+		soFar.Players[0].Client = record.ClientNumber(7)
+		asked := start(func() (struct{}, error) { return struct{}{}, r.Balance(t.Context(), soFar, 0) })
+		r.checkKey(cfg)
+		r.say("succreg")
+		r.expect("balance " + soFar.ID.String() + " 0")
+		r.expectRecord(soFar)
+		if _, err := asked(); err != nil {
+			t.Error(err)
+		}
+		if err := r.Balance(t.Context(), duel(), 0); !errors.Is(err, client.ErrInvalid) {
+			t.Errorf("a final record got %v", err)
+		}
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"math"
 	"time"
 )
 
@@ -66,6 +67,8 @@ type Player struct {
 	// Number is what the server calls the connection on the wire, where a tell
 	// needs it. It is not stored. Events use the index in [Record.Players] instead.
 	Number uint16
+	// Client is set in a record so far, for one that has not left. It is not stored.
+	Client Client
 	Nick   string
 	Bot    bool
 	// Same is the earlier connection with this one's address and nickname, or [Nobody].
@@ -82,6 +85,24 @@ type Player struct {
 	Score
 	Weapons [Weapons]WeaponScore
 }
+
+// Client stands for the game's client number, by which the info port knows a player.
+// The zero value is [NoClient].
+type Client uint16
+
+// NoClient is the Client of a connection that has left, or whose number is not known.
+const NoClient Client = 0
+
+// ClientNumber returns the Client for one of the game's numbers, or NoClient if n cannot be one.
+func ClientNumber(n int) Client {
+	if n < 0 || n >= math.MaxUint16 {
+		return NoClient
+	}
+	return Client(n + 1)
+}
+
+// Number returns the game's number, or -1 for NoClient.
+func (c Client) Number() int { return int(c) - 1 }
 
 // Score is what the game counts for a player.
 type Score struct{ Frags, Deaths, Flags, Teamkills, Damage, ShotDamage int }

@@ -60,6 +60,11 @@ func (d *draft) addPlayer() {
 	for _, n := range [...]*int{&p.Frags, &p.Deaths, &p.Flags, &p.Teamkills, &p.Damage, &p.ShotDamage} {
 		*n = d.number()
 	}
+	if !d.Final && d.w.more() {
+		if client, ok := d.w.number(); ok {
+			p.Client = record.ClientNumber(client)
+		}
+	}
 	switch _, taken := d.index[number]; {
 	case taken, number < 0, number > math.MaxUint16:
 		d.fail(errBadNew)

@@ -49,6 +49,9 @@ func appendPlayer(dst []byte, r *record.Record, p *record.Player) []byte {
 	for _, n := range [...]int{p.Frags, p.Deaths, p.Flags, p.Teamkills, p.Damage, p.ShotDamage} {
 		dst = appendNumber(dst, n)
 	}
+	if !r.Final && p.Client != record.NoClient {
+		dst = appendNumber(dst, p.Client.Number())
+	}
 	return end(dst)
 }
 

@@ -25,6 +25,7 @@ const (
 	Stats    Verb = "stats"    // see [ParseStats]
 	ReqKey   Verb = "reqkey"   // see [FirstWord]
 	ConfKey  Verb = "confkey"  // see [FirstWord]
+	Balance  Verb = "balance"  // see [ParseBalance]
 )
 
 // The lines of a record, which a game server sends: see [RecordParser].

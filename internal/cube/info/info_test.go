@@ -22,8 +22,8 @@ var ctf = &model.Scoreboard{
 	MasterMode: model.MasterAuth, Clients: 2, MaxClients: 16,
 	Players: []model.BoardPlayer{
 		{Nick: "Ýß|pix", Team: "good", Frags: -2, Deaths: 300, Flags: 1, Teamkills: 4, Accuracy: 140},
-		{Nick: "miu", Team: "evil", Spectator: true, Master: true},
-		{Nick: "bot", Team: "evil", Frags: 7, Bot: true},
+		{Nick: "miu", Team: "evil", Spectator: true, Master: true, Client: 1},
+		{Nick: "bot", Team: "evil", Frags: 7, Bot: true, Client: 128},
 	},
 	Teams: []model.Team{{Name: "good", Score: 1}, {Name: "evil", Score: -1}},
 }

@@ -111,6 +111,7 @@ func (ro *roster) add(reply []byte) {
 
 func readPlayer(r *cube.Reader) (number int, p model.BoardPlayer) {
 	number = r.Int()
+	p.Client = number
 	r.Int() // ping
 	p.Nick, p.Team = cube.FilterName(r.Text(), maxNick), cube.FilterName(r.Text(), maxTeamName)
 	p.Frags, p.Flags, p.Deaths, p.Teamkills, p.Accuracy = r.Int(), r.Int(), r.Int(), r.Int(), r.Int()

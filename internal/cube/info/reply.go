@@ -19,6 +19,7 @@ const MaxRequest = 32
 // The numbers of the extended protocol.
 const (
 	extended   = 0 // a request's first number; any other asks for the plain reply
+	extUptime  = 0
 	extPlayers = 1
 	extTeams   = 2
 
@@ -59,7 +60,7 @@ func PlainReply(request []byte, board *model.Scoreboard) []byte {
 }
 
 // Replies returns the datagrams that a server showing board sends for a plain
-// request, or for one for all players or the teams. Others get none.
+// request, or for one for the uptime, all players or the teams. Others get none.
 //
 // The player replies can be a hundred times the size of the request, so a port
 // that is open to forged senders should use [PlainReply] alone.
@@ -73,6 +74,8 @@ func Replies(request []byte, board *model.Scoreboard) [][]byte {
 	}
 	start := func() *cube.Writer { return new(cube.Writer).Raw(request).Int(extAck, extVersion) }
 	switch kind := r.Int(); {
+	case kind == extUptime:
+		return [][]byte{start().Int(0).Bytes()}
 	case kind == extPlayers && r.Int() == allPlayers:
 		return playerReplies(start, board.Players)
 	case kind == extTeams:

@@ -59,6 +59,10 @@ type Link struct {
 	server *identity
 	tried  situation
 	closed bool
+
+	// lineup is from the record so far that arrived at lineupAt, or nil.
+	lineup   *model.Lineup
+	lineupAt time.Time
 }
 
 // Open starts to track a link from ip. The caller must close it.
@@ -176,6 +180,7 @@ func (l *Link) admit(board *model.Scoreboard, twin int64, now time.Time) (saved 
 	}
 	r.learn(e, facts)
 	e.poll.restart(board, now)
+	e.poll.modAt = time.Time{}
 
 	// A new link may mean new settings. The hourly regserv on an old one does not.
 	e.visit.asked = e.visit.asked || !l.registered || e.Canary.Verdict != model.VerdictPassed

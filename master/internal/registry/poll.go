@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"math/rand/v2"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -32,6 +33,8 @@ const (
 	lostAfter = 3 * time.Minute
 	// seenGrain is how often an idle server's row is written just to say that it is still there.
 	seenGrain = 5 * time.Minute
+	// modEvery is how often a server that does not register again is asked which program it runs.
+	modEvery = 10 * time.Minute
 )
 
 type pollState struct {
@@ -43,6 +46,9 @@ type pollState struct {
 	// is not stored, so that time for which we were away is not held against a server.
 	silentSince time.Time
 	savedAt     time.Time
+	// mod is the last answer to which program runs there, and modAt when that was last asked.
+	mod   model.Mod
+	modAt time.Time
 }
 
 // restart plans the first poll after a ping.
@@ -68,6 +74,10 @@ func (r *Registry) startPoll(ctx context.Context, e *entry, now time.Time) (star
 	r.polling++
 	r.stats.Polls++
 	addr := e.Addr
+	if e.Online() && now.Sub(e.poll.modAt) >= modEvery {
+		e.poll.modAt = now
+		r.spawn(addr, func() { r.askMod(ctx, e, addr) })
+	}
 	r.spawn(addr, func() {
 		var board *model.Scoreboard
 		defer func() { r.endPoll(e, board, time.Now()) }()
@@ -76,6 +86,26 @@ func (r *Registry) startPoll(ctx context.Context, e *entry, now time.Time) (star
 		board, _ = r.cfg.Network.Scoreboard(ctx, addr)
 	})
 	return true
+}
+
+// askMod finds out which program a server runs, for the next board to say.
+func (r *Registry) askMod(ctx context.Context, e *entry, addr netip.AddrPort) {
+	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
+	defer cancel()
+	mod, err := r.cfg.Network.Mod(ctx, addr)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err == nil && mod != e.mod() {
+		e.poll.mod, e.poll.next = mod, time.Time{}
+	}
+}
+
+// mod returns the program that runs at e, as this node or else another has found.
+func (e *entry) mod() model.Mod {
+	if e.poll.mod == model.ModUnknown && e.Live != nil {
+		return e.Live.Mod
+	}
+	return e.poll.mod
 }
 
 // endPoll takes in a poll's board, which is nil if the server was silent.
@@ -130,8 +160,8 @@ func (r *Registry) noteBoard(e *entry, board *model.Scoreboard, now time.Time) {
 	e.poll.silentSince = time.Time{}
 	e.game.see(board, now)
 	e.polls.see(board, e.pollRoom())
-	facts := e.sighting(board, now)
-	if e.Online() && sameIdle(e.Live, board) && now.Sub(e.poll.savedAt) < seenGrain {
+	facts := e.sighting(e.labelled(board), now)
+	if e.Online() && sameIdle(e.Live, facts.Live) && now.Sub(e.poll.savedAt) < seenGrain {
 		r.absorb(e, facts)
 		return
 	}
@@ -141,12 +171,13 @@ func (r *Registry) noteBoard(e *entry, board *model.Scoreboard, now time.Time) {
 
 // sighting returns the facts that follow from the info port showing board.
 func (e *entry) sighting(board *model.Scoreboard, now time.Time) model.Server {
-	at := stamp(now, e.SeenAt, e.LostAt)
+	at, live := stamp(now, e.SeenAt, e.LostAt), *board
+	live.Mod = e.mod()
 	return model.Server{
 		SeenAt: at,
 		Lobby:  e.Lobby && board.Mode == model.ModeCoopEdit,
 		Name:   strings.TrimSpace(cube.FilterText(board.Description, len(board.Description))),
-		Live:   board,
+		Live:   &live,
 		LiveAt: at,
 	}
 }
@@ -154,5 +185,5 @@ func (e *entry) sighting(board *model.Scoreboard, now time.Time) model.Server {
 // sameIdle reports whether two boards show the same empty server. Its clock is of no interest.
 func sameIdle(a, b *model.Scoreboard) bool {
 	return a != nil && a.Clients == 0 && b.Clients == 0 && a.Description == b.Description &&
-		a.Mode == b.Mode && a.Map == b.Map && a.MasterMode == b.MasterMode && a.MaxClients == b.MaxClients
+		a.Mode == b.Mode && a.Map == b.Map && a.MasterMode == b.MasterMode && a.MaxClients == b.MaxClients && a.Mod == b.Mod
 }

@@ -38,9 +38,10 @@ const (
 
 // Network reaches game servers, each by its game port.
 type Network interface {
-	// Ping and Scoreboard are those of info.Client.
+	// Ping, Scoreboard and Mod are those of info.Client.
 	Ping(ctx context.Context, game netip.AddrPort) (*model.Scoreboard, error)
 	Scoreboard(ctx context.Context, game netip.AddrPort) (*model.Scoreboard, error)
+	Mod(ctx context.Context, game netip.AddrPort) (model.Mod, error)
 	// Visit is [canary.Visit].
 	Visit(ctx context.Context, game netip.AddrPort, tries ...canary.Try) error
 }

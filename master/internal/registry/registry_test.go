@@ -96,6 +96,10 @@ func (w *world) Scoreboard(ctx context.Context, game netip.AddrPort) (*model.Sco
 	return w.Ping(ctx, game)
 }
 
+func (w *world) Mod(context.Context, netip.AddrPort) (model.Mod, error) {
+	return model.ModUnknown, info.ErrSilent
+}
+
 func (w *world) Visit(_ context.Context, _ netip.AddrPort, tries ...canary.Try) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
