@@ -111,23 +111,25 @@ func TestTicketHoldsAsThingsStoodWhenTheMatchBegan(t *testing.T) {
 	}{
 		"within a day":       {nil, 23*time.Hour + 59*time.Minute, 0, true},
 		"after a day":        {nil, 24*time.Hour + time.Minute, 0, false},
-		"reset in the match": {reset, time.Minute, 5 * time.Minute, true},
-		"reset before it":    {reset, 5 * time.Minute, time.Minute, false},
-		"ban in the match":   {ban, time.Minute, 5 * time.Minute, true},
-		"ban before it":      {ban, 5 * time.Minute, time.Minute, false},
+		"reset in the match": {reset, 2 * time.Second, 6 * time.Second, true},
+		"reset before it":    {reset, 6 * time.Second, 2 * time.Second, false},
+		"ban in the match":   {ban, 2 * time.Second, 6 * time.Second, true},
+		"ban before it":      {ban, 6 * time.Second, 2 * time.Second, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onFakeClock(t, trusted, func(t *testing.T, n *node, p *peer) {
 				// The same as waiting, without the polls of a day.
-				loggedIn := time.Now().Add(min(0, 10*time.Minute-tt.began))
+				loggedIn := time.Now().Add(min(0, 6*time.Second-tt.began))
 				entry, _ := n.cfg.Accounts.ByID(miuID)
 				p.tickets[2] = n.tickets.sign(ticket{login{miuID, entry.KeyID()}, loggedIn}, model.NewServerKey(key.Public().Reveal()))
 				if time.Sleep(tt.changed); tt.change != nil {
 					n.write(func(tx *store.Tx) error { return tt.change(t.Context(), tx) })
 				}
-				time.Sleep(time.Until(loggedIn.Add(tt.began + recordtest.Limit.Duration())))
+				duel := p.duel()
+				duel.Length = 10 * record.Second
+				time.Sleep(time.Until(loggedIn.Add(tt.began + duel.Length.Duration())))
 
-				told := p.mustStore(p.duel())
+				told := p.mustStore(duel)
 				players := n.stored()[0].Players
 				if players[0].AccountID != pixID || (players[1].AccountID == miuID) != tt.counts || strings.Contains(told, "pix 1500 ->") != tt.counts {
 					t.Errorf("stored %+v, and told %q", players, told)
@@ -140,8 +142,8 @@ func TestTicketHoldsAsThingsStoodWhenTheMatchBegan(t *testing.T) {
 func TestMatchIsDatedByItsAgeButNotBeforeItsLogins(t *testing.T) {
 	onFakeClock(t, trusted, func(t *testing.T, n *node, p *peer) {
 		loggedIn := time.Now()
-		time.Sleep(5 * time.Minute)
-		for i, tt := range []struct{ age, ended time.Duration }{{time.Minute, 4 * time.Minute}, {365 * 24 * time.Hour, 0}} {
+		time.Sleep(5 * time.Second)
+		for i, tt := range []struct{ age, ended time.Duration }{{time.Second, 4 * time.Second}, {365 * 24 * time.Hour, 0}} {
 			duel := p.duel()
 			duel.Age = tt.age
 			p.mustStore(duel)

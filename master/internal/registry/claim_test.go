@@ -92,9 +92,8 @@ func TestFirstKeyKeepsTheHistoryOnlyIfTheCanaryConfirmsIt(t *testing.T) {
 func TestRecordsWaitWhileAFirstKeyIsUnconfirmed(t *testing.T) {
 	simulate(t, func(t *testing.T, w *world) {
 		r, _ := w.start("a")
-		for range visitRate.Burst { // So that the next visit has to wait.
-			w.join(r, home, "", false).Close()
-		}
+		w.join(r, home, "", false).Close()
+		w.with(func() { w.joinTakes = 8 * time.Second })
 		w.rankFirst()
 		l := w.join(r, home, ownKey, false)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -102,7 +101,7 @@ func TestRecordsWaitWhileAFirstKeyIsUnconfirmed(t *testing.T) {
 		if got, err := l.Reporting(ctx, time.Now()); model.CodeOf(err) != model.Unavailable {
 			t.Errorf("before the visit the link speaks for %+v, with error %v", got, err)
 		}
-		time.Sleep(visitRate.Every)
+		time.Sleep(5 * time.Second)
 		w.speaksFor(l, 1, true)
 	})
 }

@@ -40,8 +40,10 @@ type world struct {
 	link    *Link
 	refusal error
 	visits  int
-	polls   map[netip.AddrPort]int
-	games   []*model.Scoreboard
+	// joinTakes is how long the canary needs to get in.
+	joinTakes time.Duration
+	polls     map[netip.AddrPort]int
+	games     []*model.Scoreboard
 }
 
 func simulate(t *testing.T, test func(*testing.T, *world)) {
@@ -101,6 +103,9 @@ func (w *world) Mod(context.Context, netip.AddrPort) (model.Mod, error) {
 }
 
 func (w *world) Visit(_ context.Context, _ netip.AddrPort, tries ...canary.Try) error {
+	var delay time.Duration
+	w.with(func() { delay = w.joinTakes })
+	time.Sleep(delay)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.visits++
