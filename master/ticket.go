@@ -99,7 +99,13 @@ func (m *Master) redeem(ctx context.Context, rec *record.Record, server model.Se
 func (m *Master) setAccounts(rec *record.Record, held []ticket, began time.Time) (all bool) {
 	all = true
 	for i, t := range held {
-		entry, _ := m.cfg.Accounts.ByID(t.account)
+		entry, exists := m.cfg.Accounts.ByID(t.account)
+		if !exists {
+			if entry, exists = m.cfg.Accounts.Erased(t.account); exists {
+				rec.Players[i].Account = t.account
+				model.Erasure{AccountID: t.account}.Record(rec)
+			}
+		}
 		if rec.Players[i].Account = 0; entry.HadKey(t.key, began) && !entry.BannedBy(began) && began.Sub(t.issued) <= ticketLife {
 			rec.Players[i].Account = t.account
 		}

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -67,11 +68,19 @@ func (d *Directory) Refresh(ctx context.Context) error {
 		if err := d.store.EachLogin(ctx, s.revision, func(l store.Login) { changed = append(changed, newEntry(l)) }); err != nil {
 			return nil, err
 		}
-		next, err := d.applied(ctx, s, changed, nil)
-		if err == nil {
-			next.revision = revision
+		// These are read second, so that an account which is erased meanwhile does not stay.
+		erasures, err := d.store.ErasuresAfter(ctx, s.revision)
+		if err != nil {
+			return nil, err
 		}
-		return next, err
+		gone := erasedIDs(erasures)
+		changed = slices.DeleteFunc(changed, func(e *Entry) bool { return slices.Contains(gone, e.ID) })
+		next, err := d.applied(ctx, s, changed, gone)
+		if err != nil {
+			return nil, err
+		}
+		next.revision = revision
+		return next, d.noteErasures(ctx, next, erasures)
 	})
 }
 
@@ -90,19 +99,22 @@ func (d *Directory) update(ctx context.Context, change func(*snapshot) (*snapsho
 	return err
 }
 
-// applied returns a copy of s with the changes, the changed accounts' ended keys, and the admins as they are now.
+// applied returns a copy of s with the changes, the changed accounts' other names and ended keys, and the admins as they are now.
 func (d *Directory) applied(ctx context.Context, s *snapshot, changed []*Entry, removed []int64) (*snapshot, error) {
-	var rekeyed []int64
-	for _, e := range changed {
-		if e.keys.revision != 0 {
-			rekeyed = append(rekeyed, e.ID)
-		}
+	ids := make([]int64, len(changed))
+	for i, e := range changed {
+		ids[i] = e.ID
 	}
-	ended, err := d.store.EndedKeys(ctx, rekeyed)
+	others, err := d.store.OtherNames(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	ended, err := d.store.EndedKeys(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range changed {
+		e.keys.setOthers(others[e.ID])
 		e.keys.ended = ended[e.ID]
 	}
 	next := s.with(changed, removed)
@@ -110,7 +122,7 @@ func (d *Directory) applied(ctx context.Context, s *snapshot, changed []*Entry, 
 	return next, err
 }
 
-// Lookup returns the account with that name, ignoring case. It does not allocate.
+// Lookup returns the account that a name leads to, ignoring case: its own, a former one or a key's. It does not allocate.
 func (d *Directory) Lookup(name string) (Entry, bool) {
 	if len(name) > MaxNameLen {
 		return Entry{}, false
@@ -120,7 +132,7 @@ func (d *Directory) Lookup(name string) (Entry, bool) {
 	if i := s.names.place(key); i < len(s.names) && s.names[i].name == key {
 		return s.byID(s.names[i].id)
 	}
-	return Entry{}, false
+	return s.byOtherName(key)
 }
 
 // ByID returns the account with that id. It does not allocate.

@@ -109,7 +109,7 @@ func TestDirectoryFollowsAnotherProcess(t *testing.T) {
 		stop()
 		h.must(<-done)
 
-		if allocs := testing.AllocsPerRun(100, func() { entry, _ := d.Lookup("PIX"); entry.keys.current(); d.ByID(1) }); allocs != 0 {
+		if allocs := testing.AllocsPerRun(100, func() { entry, _ := d.Lookup("PIX"); entry.filed.public(); d.ByID(1) }); allocs != 0 {
 			t.Errorf("a look-up allocates %v times", allocs)
 		}
 	})

@@ -53,14 +53,25 @@ func isAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
-// CheckNameIsFree returns model.Conflict if an account has that name or one that looks like it.
-// The account with the id own, which may be 0, does not count.
+// CheckNameIsFree returns model.Conflict if the name is, or looks like, an account's, a key's or that of an erased account.
+// The names of the account with the id own, which may be 0, do not count.
 func CheckNameIsFree(ctx context.Context, q store.Queries, name model.Name, own int64) error {
 	holder, err := q.AccountLike(ctx, name, own)
-	if taken, err := model.Exists(err); !taken {
-		return err
+	held := holder.Name
+	if model.CodeOf(err) == model.NotFound {
+		held, err = q.KeyNameLike(ctx, name, own)
 	}
-	return Clash("name", name.Display, holder.Name)
+	if taken, err := model.Exists(err); err != nil {
+		return err
+	} else if taken {
+		return Clash("name", name.Display, held)
+	}
+	erased, err := q.NameErased(ctx, name)
+	if erased {
+		// The name is left out, since a refusal in the lobby goes into the public log.
+		return model.Errorf(model.Conflict, "that name is retired, and nobody can have it")
+	}
+	return err
 }
 
 // Clash returns the model.Conflict for a name or a tag that is, or looks like, one that is held.

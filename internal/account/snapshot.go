@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -14,9 +15,13 @@ type snapshot struct {
 	// revision is the latest whose changes are all included.
 	revision int64
 	entries  []*Entry // by rising id
-	names    nameIndex
-	banned   map[int64]bool
-	admins   []store.Admin
+	// names has the accounts' own names, and others their former names and their keys'.
+	names, others nameIndex
+	banned        map[int64]bool
+	admins        []store.Admin
+	// erased has what is left of erased accounts, and erasing the erasures that are not finished.
+	erased  map[int64]Entry
+	erasing []model.Erasure
 }
 
 // place returns the number of entries with a lower id.
@@ -29,6 +34,31 @@ func (s *snapshot) byID(id int64) (Entry, bool) {
 		return *s.entries[i], true
 	}
 	return Entry{}, false
+}
+
+// byOtherName returns the account with a folded name besides its own, with the key under that name.
+func (s *snapshot) byOtherName(name string) (Entry, bool) {
+	i := s.others.place(name)
+	if i == len(s.others) || s.others[i].name != name {
+		return Entry{}, false
+	}
+	e, _ := s.byID(s.others[i].id)
+	for i := range e.keys.others {
+		if e.keys.others[i].name == name {
+			e.filed = &e.keys.others[i]
+		}
+	}
+	return e, true
+}
+
+// otherNames returns the items that the entries have in the index of other names.
+func otherNames(entries ...*Entry) (names []indexedName) {
+	for _, e := range entries {
+		for i := range e.keys.others {
+			names = append(names, indexName(e.keys.others[i].name, e.ID))
+		}
+	}
+	return names
 }
 
 // with returns a copy that has the changed entries and lacks the removed ones. It shares the parts that stay the same.
@@ -56,7 +86,7 @@ func (s *snapshot) with(changed []*Entry, removed []int64) *snapshot {
 			oldNames, newNames = append(oldNames, indexName(old.Name, e.ID)), append(newNames, indexName(e.Name, e.ID))
 			fallthrough
 		default:
-			oldEntries = append(oldEntries, e)
+			oldEntries = append(oldEntries, &old)
 		}
 		if delete(next.banned, e.ID); e.Banned {
 			next.banned[e.ID] = true
@@ -64,6 +94,7 @@ func (s *snapshot) with(changed []*Entry, removed []int64) *snapshot {
 	}
 	next.entries = edited(s.entries, oldEntries, changed, func(a, b *Entry) int { return cmp.Compare(a.ID, b.ID) })
 	next.names = edited(s.names, oldNames, newNames, compareNames)
+	next.others = edited(s.others, otherNames(oldEntries...), otherNames(changed...), compareNames)
 	return &next
 }
 

@@ -19,7 +19,11 @@ func (cfg *Config) NewAccounts(ctx context.Context, q store.Queries, now time.Ti
 	byKey := make(map[string]*user, len(cfg.users))
 	bySkeleton := make(map[string]*user, len(cfg.users))
 	hold := func(u *user) { byKey[u.name.Key], bySkeleton[u.name.Skeleton] = u, u }
-	err := q.EachLogin(ctx, 0, func(l store.Login) { hold(&user{name: account.FormsOf(l.Name), publicKey: l.PublicKey}) })
+	err := q.EachHeldName(ctx, func(name, publicKey string) { hold(&user{name: account.FormsOf(name), publicKey: publicKey}) })
+	if err != nil {
+		return nil, err
+	}
+	erased, err := q.ErasedNames(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -29,6 +33,8 @@ func (cfg *Config) NewAccounts(ctx context.Context, q store.Queries, now time.Ti
 	for i := range cfg.users {
 		u := &cfg.users[i]
 		switch holder := cmp.Or(byKey[u.name.Key], bySkeleton[u.name.Skeleton]); {
+		case holder == nil && erased(u.name):
+			// Importing a file again must not bring back an account that has been erased since.
 		case holder == nil:
 			hold(u)
 			accounts = append(accounts, store.NewAccount{Name: u.name, PublicKey: u.publicKey, JoinedAt: now})

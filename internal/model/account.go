@@ -23,6 +23,13 @@ type Clan struct {
 	CreatedAt time.Time `json:"created_at"`
 	// MemberCount leaves out banned accounts.
 	MemberCount int `json:"member_count"`
+	// About and Link are the leader's own texts. Link is an http or https address, or empty.
+	About string `json:"about,omitempty"`
+	Link  string `json:"link,omitempty"`
+	// LeaderID is a member's, or 0.
+	LeaderID int64 `json:"-"`
+	// DisbandedAt is set for a clan that is kept only for its matches.
+	DisbandedAt time.Time `json:"disbanded_at,omitzero"`
 }
 
 // Name is an account name or a clan tag in its three forms. Only account.ParseName and account.ParseTag make one.

@@ -20,6 +20,14 @@ const (
 	EventSignInCodeMade     LogEvent = "sign_in_code_made"
 	EventAccountsImported   LogEvent = "accounts_imported"
 
+	EventRenamed     LogEvent = "renamed"
+	EventKeyAdded    LogEvent = "key_added"
+	EventKeyRemoved  LogEvent = "key_removed"
+	EventCodeRenewed LogEvent = "code_renewed"
+	EventCodeGiven   LogEvent = "code_given"
+	EventErasedSelf  LogEvent = "erased_self"
+	EventErased      LogEvent = "erased"
+
 	EventClanMade         LogEvent = "clan_made"
 	EventClanFounded      LogEvent = "clan_founded"
 	EventMemberAdded      LogEvent = "member_added"
@@ -33,6 +41,18 @@ const (
 	EventInviteeDeclined  LogEvent = "invitee_declined"
 	EventInviterLeft      LogEvent = "inviter_left"
 	EventInviteeLeft      LogEvent = "invitee_left"
+
+	EventClanAsked       LogEvent = "clan_asked"
+	EventClanUnasked     LogEvent = "clan_unasked"
+	EventClanApproved    LogEvent = "clan_approved"
+	EventClanRefused     LogEvent = "clan_refused"
+	EventClanEdited      LogEvent = "clan_edited"
+	EventClanRetagged    LogEvent = "clan_retagged"
+	EventClanDisbanded   LogEvent = "clan_disbanded"
+	EventLeaderNamed     LogEvent = "leader_named"
+	EventLeaderSucceeded LogEvent = "leader_succeeded"
+	EventInviteWithdrawn LogEvent = "invite_withdrawn"
+	EventInviteAccepted  LogEvent = "invite_accepted"
 
 	EventPromoted       LogEvent = "promoted"
 	EventDemoted        LogEvent = "demoted"
@@ -105,6 +125,13 @@ var logWordings = []logWording{
 	{EventAccountAdded, LogAccount, "added the account {target}."},
 	{EventAccountsImported, LogAccount, "imported {text} from a master.cfg."},
 	{EventSignInCodeMade, LogAccount, "made a code that signs a browser in as {target}."},
+	{EventRenamed, LogAccount, "gave up the name {text} for a new one."},
+	{EventKeyAdded, LogAccount, "added a key."},
+	{EventKeyRemoved, LogAccount, "removed a key."},
+	{EventCodeRenewed, LogAccount, "made a new recovery code."},
+	{EventCodeGiven, LogAccount, "gave {target} a first recovery code."},
+	{EventErasedSelf, LogAccount, "was erased by its owner."},
+	{EventErased, LogAccount, "erased an account."},
 
 	{EventClanMade, LogClan, "made the clan {clan}{aside}."},
 	{EventClanFounded, LogClan, "founded clan {clan}."},
@@ -119,6 +146,17 @@ var logWordings = []logWording{
 	{EventInviteeDeclined, LogClan, "declined the invitation of {actor} to clan {clan}."},
 	{EventInviterLeft, LogClan, "left, which voided the invitation of {target} to clan {clan}."},
 	{EventInviteeLeft, LogClan, "left, which voided the invitation of {actor} to clan {clan}."},
+	{EventClanAsked, LogClan, "asked to found a clan."},
+	{EventClanUnasked, LogClan, "took back the request to found a clan."},
+	{EventClanApproved, LogClan, "let {target} found clan {clan}."},
+	{EventClanRefused, LogClan, "refused the clan that {target} asked for{aside}."},
+	{EventClanEdited, LogClan, "changed the {text} of clan {clan}."},
+	{EventClanRetagged, LogClan, "changed the tag of clan {clan}, which was {text}."},
+	{EventClanDisbanded, LogClan, "disbanded clan {clan}."},
+	{EventLeaderNamed, LogClan, "made {target} the leader of clan {clan}."},
+	{EventLeaderSucceeded, LogClan, "became the leader of clan {clan}, as its longest-standing member."},
+	{EventInviteWithdrawn, LogClan, "withdrew the invitation of {target} to clan {clan}."},
+	{EventInviteAccepted, LogClan, "accepted the invitation to clan {clan}."},
 
 	{EventPromoted, LogAdmin, "made {target} an admin, with a new admin key."},
 	{EventDemoted, LogAdmin, "ended the admin power of {target}."},

@@ -112,8 +112,7 @@ func (a Actor) keyHolds(ctx context.Context, q store.Queries) (bool, error) {
 		known, err := model.Exists(err)
 		return known && !admin.Banned && admin.AccountID == a.AccountID, err
 	}
-	logins, err := q.LoginsByID(ctx, a.AccountID)
-	return len(logins) == 1 && !logins[0].Banned && a.KeyID != 0 && logins[0].KeyID() == a.KeyID, err
+	return q.HoldsKey(ctx, a.AccountID, a.KeyID)
 }
 
 // account returns the actor's own account as it is now, or NotFound.

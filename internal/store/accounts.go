@@ -93,7 +93,8 @@ func (q Queries) AccountLike(ctx context.Context, name model.Name, except int64)
 
 // KeyInUse reports whether any account has that public key.
 func (q Queries) KeyInUse(ctx context.Context, publicKey string) (bool, error) {
-	id, err := q.number(ctx, "SELECT id FROM accounts WHERE public_key = ? LIMIT 1", publicKey)
+	id, err := q.number(ctx, "SELECT id FROM accounts WHERE public_key = ? UNION ALL "+
+		"SELECT a.id FROM account_names n JOIN accounts a ON a.id = n.account_id WHERE n.public_key = ? LIMIT 1", publicKey, publicKey)
 	return id != 0, err
 }
 
@@ -124,10 +125,13 @@ func (tx *Tx) AddAccounts(ctx context.Context, accounts ...NewAccount) (firstID 
 			return 0, failed(err)
 		}
 	}
+	if err := tx.releaseNames(ctx, "n.name_key IN (SELECT name_key FROM accounts WHERE id >= ?)", firstID); err != nil {
+		return 0, err
+	}
 	return firstID, failed(tx.db(ctx).Exec(bindAdmins).Error)
 }
 
-// SetName renames an account. The caller has checked, in this transaction, that the name is free.
+// SetName stores an account's name, and its own key goes with it. The caller has checked, in this transaction, that the name is free.
 func (tx *Tx) SetName(ctx context.Context, accountID int64, name model.Name) error {
 	return failed(tx.db(ctx).Exec("UPDATE accounts SET name = ?, name_key = ?, skeleton = ?, revision = ? WHERE id = ?",
 		name.Display, name.Key, name.Skeleton, tx.revision, accountID).Error)

@@ -14,7 +14,7 @@ type Login struct {
 	Name string
 	// NameKey is the folded Name, unless a host has changed only one of the two in SQL.
 	NameKey string
-	// PublicKey is spelled as the game does, and is empty after an admin has reset it.
+	// PublicKey is the key under Name, spelled as the game does, or empty. See [AccountName] for the others.
 	PublicKey string
 	// KeyRevision is the revision at which PublicKey was set, or 0 for the account's first key.
 	KeyRevision int64
@@ -23,7 +23,12 @@ type Login struct {
 	BannedAt int64
 }
 
-// KeyID returns the id of the account's key, or 0 if it has none.
+// OwnName returns the account's own name with its key.
+func (l Login) OwnName() AccountName {
+	return AccountName{Name: l.Name, PublicKey: l.PublicKey, KeyRevision: l.KeyRevision}
+}
+
+// KeyID returns the id of the key under the account's own name, or 0 if there is none.
 func (l Login) KeyID() model.KeyID { return model.NewKeyID(l.PublicKey, l.KeyRevision) }
 
 // EachLogin calls visit for each account that was made, or whose Login changed, after a revision.
@@ -58,31 +63,21 @@ func (q Queries) EndedKeys(ctx context.Context, accountIDs []int64) (map[int64][
 		return keys, nil
 	}
 	var accountID, keyID, endedAt int64
-	return keys, q.each(ctx, "SELECT account_id, key_id, ended_at FROM ended_keys WHERE account_id"+in(accountIDs),
+	return keys, q.each(ctx, "SELECT account_id, key_id, ended_at FROM ended_keys WHERE "+ofAccounts(accountIDs),
 		[]any{&accountID, &keyID, &endedAt}, func() error {
 			keys[accountID] = append(keys[accountID], model.EndedKey{ID: model.KeyID(keyID), EndedAt: time.Unix(endedAt, 0).UTC()})
 			return nil
 		})
 }
 
-// SetKey ends an account's key, and gives it another, which may be empty, and a new recovery code.
-// It returns the new key's id.
+// SetKey ends all of an account's keys, and gives it a new recovery code and, unless it is empty,
+// a key under its own name. It returns that key's id.
 func (tx *Tx) SetKey(ctx context.Context, accountID int64, publicKey, recoveryHash string, now time.Time) (model.KeyID, error) {
-	before, err := tx.LoginsByID(ctx, accountID)
-	if err != nil {
+	if err := tx.removeKeys(ctx, accountID, now); err != nil {
 		return 0, err
 	}
-	if len(before) == 0 {
-		return 0, model.Errorf(model.NotFound, "there is no account %d", accountID)
+	if err := tx.setOwnKey(ctx, accountID, publicKey, tx.revision); err != nil {
+		return 0, err
 	}
-	if ended := before[0].KeyID(); ended != 0 {
-		err := tx.db(ctx).Exec(tx.dialect.insertOnce()+"ended_keys (account_id, key_id, ended_at) VALUES (?, ?, ?)",
-			accountID, int64(ended), now.Unix()).Error
-		if err != nil {
-			return 0, failed(err)
-		}
-	}
-	err = tx.db(ctx).Exec("UPDATE accounts SET public_key = ?, recovery_hash = ?, key_revision = ?, revision = ? WHERE id = ?",
-		publicKey, recoveryHash, tx.revision, tx.revision, accountID).Error
-	return model.NewKeyID(publicKey, tx.revision), failed(err)
+	return model.NewKeyID(publicKey, tx.revision), tx.SetRecoveryHash(ctx, accountID, recoveryHash)
 }

@@ -57,6 +57,12 @@ var backupTables = []backupTable{
 	{name: "clan_ratings", since: 8},
 	{name: "clan_totals", since: 8},
 	{name: "site_texts", since: 10},
+	{name: "account_names", since: 11},
+	{name: "erasures", since: 11},
+	{name: "erased_names", since: 11},
+	{name: "clan_tags", since: 11},
+	{name: "clan_invitations", since: 11},
+	{name: "clan_requests", since: 11},
 }
 
 func tablesOf(schema int) []backupTable {
@@ -65,7 +71,7 @@ func tablesOf(schema int) []backupTable {
 
 // Backup streams one consistent snapshot of the database at location to w, in a form that
 // [Restore] loads into either kind of database. It holds keys. Writers carry on meanwhile, and
-// the database is neither made nor upgraded. Progress is told the rows copied so far.
+// the database is neither made nor upgraded. Erasures under way are finished first. Progress is told the rows copied so far.
 func Backup(ctx context.Context, location string, w io.Writer, progress func(rows int64)) (err error) {
 	if !looksLikeURL.MatchString(location) {
 		if _, err := os.Stat(location); err != nil {
@@ -78,6 +84,9 @@ func Backup(ctx context.Context, location string, w io.Writer, progress func(row
 	}
 	defer func() { err = errors.Join(err, e.close()) }()
 
+	if err := finishErasuresAt(ctx, e, location); err != nil {
+		return fmt.Errorf("finish erasing accounts: %w", err)
+	}
 	snapshot, err := e.reader.BeginTx(ctx, e.dialect.snapshot())
 	if err != nil {
 		return fmt.Errorf("read the database: %w", err)

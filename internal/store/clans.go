@@ -12,18 +12,23 @@ import (
 )
 
 type clanRow struct {
-	ID          int64
-	Tag, Title  string
-	CreatedAt   int64
-	MemberCount int
+	ID, LeaderID            int64
+	Tag, Title, About, Link string
+	CreatedAt, DisbandedAt  int64
+	MemberCount             int
 }
 
+const clanColumns = "id, tag, title, about, link, leader_id, created_at, disbanded_at"
+
 func (r clanRow) clan() model.Clan {
-	return model.Clan{ID: r.ID, Tag: r.Tag, Title: r.Title, CreatedAt: time.Unix(r.CreatedAt, 0).UTC(), MemberCount: r.MemberCount}
+	return model.Clan{
+		ID: r.ID, Tag: r.Tag, Title: r.Title, About: r.About, Link: r.Link, LeaderID: r.LeaderID,
+		CreatedAt: time.Unix(r.CreatedAt, 0).UTC(), DisbandedAt: model.UnixTime(r.DisbandedAt), MemberCount: r.MemberCount,
+	}
 }
 
 func (q Queries) clans(ctx context.Context) *gorm.DB {
-	return q.db(ctx).Table("clans").Select("id, tag, title, created_at, " +
+	return q.db(ctx).Table("clans").Select(clanColumns + ", " +
 		"(SELECT COUNT(*) FROM accounts a WHERE a.clan_id = clans.id AND a.banned = 0) AS member_count")
 }
 
@@ -75,7 +80,7 @@ func (q Queries) Clans(ctx context.Context) ([]model.Clan, error) {
 // than total once it has taken in the changes has a clan that was deleted.
 func (q Queries) ChangedClans(ctx context.Context, afterRevision int64) (changed []model.Clan, total int, err error) {
 	var rows []clanRow
-	err = q.db(ctx).Table("clans").Select("id, tag, title, created_at").Where("revision > ?", afterRevision).Find(&rows).Error
+	err = q.db(ctx).Table("clans").Select(clanColumns).Where("revision > ?", afterRevision).Find(&rows).Error
 	if err != nil {
 		return nil, 0, failed(err)
 	}
@@ -108,12 +113,19 @@ func (tx *Tx) AddClan(ctx context.Context, tag model.Name, title string, now tim
 	if err != nil {
 		return model.Clan{}, err
 	}
-	err = tx.db(ctx).Exec("INSERT INTO clans (id, tag, tag_key, skeleton, title, created_at, revision) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		id, tag.Display, tag.Key, tag.Skeleton, title, now.Unix(), tx.revision).Error
-	return clanRow{ID: id, Tag: tag.Display, Title: title, CreatedAt: now.Unix()}.clan(), failed(err)
+	return clanRow{ID: id, Tag: tag.Display, Title: title, CreatedAt: now.Unix()}.clan(), tx.execAll(ctx,
+		statement("INSERT INTO clans (id, tag, tag_key, skeleton, title, created_at, revision, leader_id, about, link, disbanded_at) "+
+			"VALUES (?, ?, ?, ?, ?, ?, ?, 0, '', '', 0)", id, tag.Display, tag.Key, tag.Skeleton, title, now.Unix(), tx.revision),
+		statement("DELETE FROM clan_tags WHERE tag_key = ?", tag.Key))
 }
 
-// SetClan puts an account in a clan, or with a clanID of 0 in none.
+// SetClan puts an account in a clan, or with a clanID of 0 in none. It no longer leads another, and
+// its open invitations and its request for a clan end. A disbanded clan that gets a member is one again.
 func (tx *Tx) SetClan(ctx context.Context, accountID, clanID int64, now time.Time) error {
-	return failed(tx.db(ctx).Exec("UPDATE accounts SET clan_id = ?, clan_joined_at = ? WHERE id = ?", clanID, now.Unix(), accountID).Error)
+	return tx.execAll(ctx,
+		statement("UPDATE accounts SET clan_id = ?, clan_joined_at = ? WHERE id = ?", clanID, now.Unix(), accountID),
+		statement("UPDATE clans SET leader_id = 0, revision = ? WHERE leader_id = ? AND id != ?", tx.revision, accountID, clanID),
+		statement("UPDATE clans SET disbanded_at = 0, revision = ? WHERE id = ? AND disbanded_at != 0", tx.revision, clanID),
+		statement("DELETE FROM clan_invitations WHERE account_id = ? AND declined = 0", accountID),
+		statement("DELETE FROM clan_requests WHERE account_id = ?", accountID))
 }

@@ -24,6 +24,7 @@ var migrations = []func(*migrator){
 	migrateFigures,
 	migrateTeamkills,
 	migrateSignIns,
+	migrateSelfService,
 }
 
 func migrateRevision(m *migrator) {
