@@ -45,6 +45,7 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 // addServices runs the services' background work, which outlasts the roles.
 func (n *node) addServices() {
 	n.addTask("accounts", n.accounts.Run)
+	n.addTask("erasures", n.finishErasures)
 	n.addTask("stats", n.stats.Run)
 	if n.plays(rolePortal) {
 		n.addTask("league", n.league.Run)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/presence"
 )
@@ -14,7 +15,7 @@ func TestAdminsManageClans(t *testing.T) {
 		boss, pix := l.boss(), l.player("pix")
 		boss.types("addclan [SW0] Säuer  World", "made the clan [SW0] (Säuer World)", `/servcmd addmember "[SW0]" NAME`)
 		boss.types("addclan [swO]", "too like [SW0]")
-		boss.types("addclan long "+strings.Repeat("x", ops.MaxTitleLen+1), "at most 64")
+		boss.types("addclan long "+strings.Repeat("x", model.MaxClanTitle+1), "at most 64")
 		boss.types("addclan |RB|", "made the clan |RB|;")
 		boss.types("addmember SW0 pix", "no clan with the tag SW0", "in quotes")
 		boss.types("addmember [sw0] PIX", "pix is now in clan [SW0]")

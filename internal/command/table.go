@@ -38,7 +38,7 @@ func commandNamed(name string) (command, bool) {
 
 // commands returns the command table, in the order in which help lists it.
 func commands() []command {
-	return []command{
+	return append([]command{
 		{
 			name: "help", usage: "[COMMAND]", who: ops.Visitors | ops.Operator, readOnly: true, maxArgs: 1, run: (*call).help,
 			help: "lists your commands, or explains one",
@@ -136,5 +136,5 @@ func commands() []command {
 			name: "demote", usage: "NAME", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 1, run: (*call).demote,
 			help: "ends an admin's power",
 		},
-	}
+	}, selfServiceCommands()...)
 }

@@ -60,7 +60,7 @@ func (a Actor) Sign(e model.LogEntry) model.LogEntry {
 	case Player, Moderator, Admin:
 		e.ActorID, e.Actor = a.AccountID, a.Name
 	default:
-		e.Actor = "Visitor " + a.Nick
+		e.Actor = model.VisitorPrefix + a.Nick
 	}
 	return e
 }

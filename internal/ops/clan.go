@@ -1,17 +1,13 @@
 package ops
 
 import (
+	"cmp"
 	"context"
-	"unicode/utf8"
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/secret"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
-
-// MaxTitleLen is the longest title of a clan, in characters.
-const MaxTitleLen = 64
 
 // Membership is an account and a clan that it joins or leaves.
 type Membership struct {
@@ -32,15 +28,12 @@ func (s *Service) AddClan(ctx context.Context, actor Actor, text, title string) 
 	if err != nil {
 		return clan, err
 	}
-	if title = secret.Redact(title); utf8.RuneCountInString(title) > MaxTitleLen {
-		return clan, model.Errorf(model.Invalid, "a title has at most %d characters", MaxTitleLen)
+	if title, err = ParseClanTitle(title); err != nil {
+		return clan, err
 	}
 	err = s.commit(ctx, actor, ToManageClans, func(tx *store.Tx) (e model.LogEntry, err error) {
-		holder, err := tx.ClanLike(ctx, tag)
-		if taken, err := model.Exists(err); err != nil {
+		if err := s.checkTagIsFree(ctx, tx.Queries, tag, 0); err != nil {
 			return e, err
-		} else if taken {
-			return e, account.Clash("tag", tag.Display, holder.Tag)
 		}
 		clan, err = tx.AddClan(ctx, tag, title, s.cfg.Now())
 		return model.LogEntry{Event: model.EventClanMade, ClanID: clan.ID, Params: []string{title}}, err
@@ -71,12 +64,16 @@ func (s *Service) RemoveMember(ctx context.Context, actor Actor, name string) (M
 	return membershipOf(before), err
 }
 
-// LeaveClan takes the actor out of their clan. Its refusal is InNoClan.
+// LeaveClan takes the actor out of their clan, unless they lead it. Its refusal is InNoClan.
 func (s *Service) LeaveClan(ctx context.Context, actor Actor) (Membership, error) {
 	var before model.Account
 	err := s.commit(ctx, actor, ToActInClans, func(tx *store.Tx) (e model.LogEntry, err error) {
 		if before, err = actor.account(ctx, tx.Queries); err != nil {
 			return e, err
+		}
+		// Leaving would hand the clan over, which the everyday key alone must not do.
+		if leads, err := leadsClan(ctx, tx.Queries, before); err != nil || leads {
+			return e, cmp.Or(err, errLeaderStays(before))
 		}
 		return model.LogEntry{Event: model.EventClanLeft, ClanID: before.ClanID}, s.quitClan(ctx, tx, before)
 	})
@@ -87,7 +84,14 @@ func (s *Service) quitClan(ctx context.Context, tx *store.Tx, a model.Account) e
 	if a.ClanID == 0 {
 		return refuse(InNoClan, a.Name, model.Conflict, "%s is in no clan", a.Name)
 	}
-	return tx.SetClan(ctx, a.ID, 0, s.cfg.Now())
+	led, err := leadsClan(ctx, tx.Queries, a)
+	if err != nil {
+		return err
+	}
+	if err := tx.SetClan(ctx, a.ID, 0, s.cfg.Now()); err != nil || !led {
+		return err
+	}
+	return s.passLead(ctx, tx, a.ClanID)
 }
 
 func checkClanless(a model.Account) error {

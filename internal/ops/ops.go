@@ -58,7 +58,7 @@ type Config struct {
 type Service struct {
 	cfg Config
 
-	wrongCodes, registrations, addedServers *limit.AddrLimiter
+	wrongCodes, registrations, addedServers, downloads *limit.AddrLimiter
 
 	signInCodes   *limit.AddrLimiter
 	allWrongCodes *rate.Limiter
@@ -72,6 +72,7 @@ func New(cfg Config) *Service {
 		allWrongCodes: allWrongCodesRate.Bucket(),
 		signInCodes:   limit.NewAddrLimiter(signInCodeRate, cfg.Trust),
 		registrations: limit.NewAddrLimiter(registerRate, cfg.Trust),
+		downloads:     limit.NewAddrLimiter(downloadRate, cfg.Trust),
 		addedServers:  limit.NewAddrLimiter(addServerRate, cfg.Trust),
 	}
 }

@@ -154,7 +154,7 @@ func (s *Service) create(ctx context.Context, tx *store.Tx, name model.Name, key
 	return made, err
 }
 
-// ReplaceKey gives an account the offered key, in return for its recovery code. The old key and the old code end.
+// ReplaceKey gives an account the offered key, in return for its recovery code. All its old keys and the old code end.
 // Its refusals are IsBanned, WrongCode, NotProved and KeyTaken.
 func (s *Service) ReplaceKey(ctx context.Context, actor Actor, o Offer) (keyed Keyed, err error) {
 	if err := actor.may(ToRegister); err != nil {
@@ -183,6 +183,11 @@ func (s *Service) ReplaceKey(ctx context.Context, actor Actor, o Offer) (keyed K
 
 func (s *Service) mayRecover(ctx context.Context, q store.Queries, actor Actor, o Offer) (model.Account, error) {
 	held, err := q.Credentials(ctx, o.Name)
+	if model.CodeOf(err) == model.NotFound {
+		if renamed, err := q.AccountByOtherName(ctx, o.Name); err == nil {
+			return model.Account{}, model.Errorf(model.NotFound, "that account is named %s: file the new key under that name", renamed.Name)
+		}
+	}
 	if err != nil {
 		return model.Account{}, err
 	}

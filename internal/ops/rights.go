@@ -28,6 +28,8 @@ const (
 	ToUseAccount
 	ToOwnAccount
 	ToActInClans
+	ToLeadClans
+	ToGiveUpClans
 	ToAddServers
 	ToModerate
 	ToManageAccounts
@@ -46,6 +48,8 @@ var rights = map[Right]Role{
 	ToUseAccount:       Members,
 	ToOwnAccount:       Owner,
 	ToActInClans:       Members,
+	ToLeadClans:        Members | Operator,       // and, below an admin, only one's own
+	ToGiveUpClans:      Owner | Admin | Operator, // likewise
 	ToAddServers:       Members | Operator,
 	ToModerate:         Staff | Operator,
 	ToManageAccounts:   Admin | Operator,

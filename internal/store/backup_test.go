@@ -51,6 +51,11 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 			return err
 		}
 		return errors.Join(
+			tx.AddKey(ctx, 2, plainName("second/key"), "+3", joinedAt),
+			tx.Erase(ctx, model.Erasure{AccountID: 70, At: joinedAt}, []model.Name{plainName("gone")}),
+			tx.SetTag(ctx, 1, plainName("retagged"), joinedAt),
+			tx.SetInvitation(ctx, model.Invitation{ClanID: 1, AccountID: 3, ExpiresAt: joinedAt}, joinedAt),
+			tx.SetClanRequest(ctx, model.ClanRequest{AccountID: 3, Tag: "new", AskedAt: joinedAt}),
 			tx.SetClaim(ctx, plainName(`a\'b`), "hash", joinedAt, time.Hour),
 			tx.SetAdmin(ctx, store.Admin{Name: "boss", DomainHash: "hash", PublicKey: "+1"}),
 			tx.Log(ctx, model.LogEntry{Event: model.EventSaid, Actor: "?, ж 🙂 \\ ' \" \x00 ", Params: []string{"?, ж 🙂 \\ ' \" \x00 "}}),

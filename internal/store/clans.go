@@ -39,13 +39,6 @@ func (q Queries) ClanByTag(ctx context.Context, tag string) (model.Clan, error) 
 	return row.clan(), found(err, "there is no clan with the tag %s", tag)
 }
 
-// ClanLike returns the clan whose tag equals tag or looks like it, or NotFound.
-func (q Queries) ClanLike(ctx context.Context, tag model.Name) (model.Clan, error) {
-	var row clanRow
-	err := q.clans(ctx).Where("tag_key = ? OR skeleton = ?", tag.Key, tag.Skeleton).Take(&row).Error
-	return row.clan(), found(err, "no clan has a tag like %s", tag.Display)
-}
-
 // ClansByID returns those of the clans that exist, by id.
 func (q Queries) ClansByID(ctx context.Context, ids []int64) (map[int64]model.Clan, error) {
 	clans := make(map[int64]model.Clan, len(ids))
@@ -95,8 +88,14 @@ func (q Queries) ChangedClans(ctx context.Context, afterRevision int64) (changed
 
 // ClanMembers returns a clan's members that are not banned, the longest-standing first.
 func (q Queries) ClanMembers(ctx context.Context, clanID int64) ([]model.Account, error) {
+	roll, err := q.ClanRoll(ctx, clanID)
+	return slices.DeleteFunc(roll, func(a model.Account) bool { return a.Banned }), err
+}
+
+// ClanRoll is [Queries.ClanMembers] with the banned.
+func (q Queries) ClanRoll(ctx context.Context, clanID int64) ([]model.Account, error) {
 	var rows []accountRow
-	err := q.accounts(ctx).Where("a.clan_id = ? AND c.id IS NOT NULL AND a.banned = 0", clanID).Order("a.clan_joined_at, a.id").Find(&rows).Error
+	err := q.accounts(ctx).Where("a.clan_id = ? AND c.id IS NOT NULL", clanID).Order("a.clan_joined_at, a.id").Find(&rows).Error
 	if err != nil {
 		return nil, failed(err)
 	}

@@ -42,12 +42,27 @@ func (q Queries) Nicknames(ctx context.Context, accountID int64) ([]string, erro
 	return slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b)) }), err
 }
 
+// NamesOfOthers returns those of the folded names that lead to another account than this one.
+func (q Queries) NamesOfOthers(ctx context.Context, accountID int64, names []string) (taken []string, err error) {
+	const atOnce = 500
+	for batch := range slices.Chunk(names, atOnce) {
+		var more []string
+		err := q.db(ctx).Raw("SELECT name_key FROM accounts WHERE name_key IN ? AND id != ? UNION ALL "+
+			"SELECT name_key FROM account_names WHERE name_key IN ? AND account_id != ?", batch, accountID, batch, accountID).Scan(&more).Error
+		if err != nil {
+			return nil, failed(err)
+		}
+		taken = append(taken, more...)
+	}
+	return taken, nil
+}
+
 // Erase deletes an account and ends its keys. Its matches and log entries keep its id, so no figure changes.
 // The names can never be taken again. [Store.FinishErasures] then takes the words out of the log and the matches.
 func (tx *Tx) Erase(ctx context.Context, e model.Erasure, names []model.Name) error {
-	words, err := json.Marshal(e)
-	if err != nil {
-		return fmt.Errorf("encode an erasure: %w", err)
+	var words []byte
+	if e.Pending() {
+		words, _ = json.Marshal(e) //nolint:errchkjson // Strings always encode.
 	}
 	if err := tx.removeKeys(ctx, e.AccountID, e.At); err != nil {
 		return err

@@ -1,0 +1,124 @@
+package ops
+
+import (
+	"context"
+	"time"
+
+	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/store"
+)
+
+// downloadRate holds each address outside Config.Trust, since a long career takes a second to gather.
+var downloadRate = limit.Per(10, time.Hour)
+
+// OwnAccount is what its owner sees of an account. It holds no key or code.
+type OwnAccount struct {
+	model.Account
+	Keys            []OwnKey           `json:"keys"`
+	FormerNames     []string           `json:"former_names"`
+	HasRecoveryCode bool               `json:"has_recovery_code"`
+	Leads           bool               `json:"leads_clan"`
+	Invitations     []model.Invitation `json:"invitations"`
+	ClanRequest     *model.ClanRequest `json:"clan_request"`
+}
+
+// OwnKey is one of an account's keys.
+type OwnKey struct {
+	// Name is what the game files it under.
+	Name string `json:"name"`
+	// InUse is set for the key that the actor has passed.
+	InUse bool `json:"-"`
+}
+
+// OwnAccount returns the actor's account.
+func (s *Service) OwnAccount(ctx context.Context, actor Actor) (own OwnAccount, err error) {
+	err = s.cfg.Store.Read(ctx, func(q store.Queries) error {
+		own, err = s.ownAccount(ctx, q, actor)
+		return err
+	})
+	return own, err
+}
+
+func (s *Service) ownAccount(ctx context.Context, q store.Queries, actor Actor) (own OwnAccount, err error) {
+	if err := actor.confirm(ctx, q, ToUseAccount); err != nil {
+		return own, err
+	}
+	if own.Account, err = actor.account(ctx, q); err != nil {
+		return own, err
+	}
+	names, err := q.NamesOf(ctx, own.ID)
+	if err != nil {
+		return own, err
+	}
+	for _, n := range names {
+		if n.PublicKey != "" {
+			own.Keys = append(own.Keys, OwnKey{Name: n.Name, InUse: n.KeyID() == actor.KeyID})
+		}
+		if n.Former {
+			own.FormerNames = append(own.FormerNames, n.Name)
+		}
+	}
+	hash, err := q.RecoveryHash(ctx, own.ID)
+	if own.HasRecoveryCode = hash != ""; err != nil {
+		return own, err
+	}
+	if own.ClanID != 0 {
+		clans, err := q.ClansByID(ctx, []int64{own.ClanID})
+		own.Leads = clans[own.ClanID].LeaderID == own.ID
+		return own, err
+	}
+	if own.Invitations, err = q.InvitationsTo(ctx, own.ID, s.cfg.Now()); err != nil {
+		return own, err
+	}
+	request, err := q.ClanRequestOf(ctx, own.Account)
+	asked, err := model.Exists(err)
+	if asked {
+		own.ClanRequest = &request
+	}
+	return own, err
+}
+
+// OwnData is all that is stored of an account, but for its keys and codes themselves.
+type OwnData struct {
+	Account OwnAccount          `json:"account"`
+	Matches []store.PlayedMatch `json:"matches"`
+	// Log is newest first.
+	Log []OwnLogEntry `json:"log"`
+}
+
+// OwnLogEntry is an entry of the public log that is by or about an account.
+type OwnLogEntry struct {
+	ID       int64     `json:"id"`
+	At       time.Time `json:"at"`
+	Sentence string    `json:"sentence"`
+}
+
+// OwnData gathers the actor's data for a download.
+func (s *Service) OwnData(ctx context.Context, actor Actor) (data OwnData, err error) {
+	if err := actor.may(ToUseAccount); err != nil {
+		return data, err
+	}
+	if err := s.checkRate(s.downloads, actor, "downloads"); err != nil {
+		return data, err
+	}
+	s.downloads.Allow(actor.Addr, s.cfg.Now())
+	err = s.cfg.Store.Read(ctx, func(q store.Queries) (err error) {
+		if data.Account, err = s.ownAccount(ctx, q, actor); err != nil {
+			return err
+		}
+		if data.Matches, err = q.PlayedMatches(ctx, actor.AccountID); err != nil {
+			return err
+		}
+		for filter := (model.LogFilter{AccountID: actor.AccountID, Paging: model.Paging{Limit: model.MaxLimit}}); ; {
+			page, err := q.LogPage(ctx, filter)
+			for _, e := range page.Items {
+				data.Log = append(data.Log, OwnLogEntry{ID: e.ID, At: e.At, Sentence: e.Sentence()})
+			}
+			if filter.Cursor = page.Next; err != nil || page.Next == "" {
+				return err
+			}
+		}
+	})
+	return data, err
+}
