@@ -25,7 +25,7 @@ func (p *Portal) clanPage(r *request) error {
 	r.here.Query.Del("ladder")
 	clan := ask(r, p.league.Clan, q.Clan)
 	log := ask(r, p.league.Log, view.LogQuery{Clan: q.Clan, Paging: model.Paging{Limit: clanLogShown}})
-	return r.render(templates.Clan(r.frame(), clan, chart, p.history(r, q), log.Items))
+	return r.render(templates.Clan(r.frame(), clan, chart, p.history(r, q), log.Items, r.actor.Leads(clan.Clan)))
 }
 
 func (p *Portal) clanJSON(r *request) error {

@@ -22,6 +22,7 @@ type guarded struct {
 func (p *Portal) guardedRoutes() []guarded {
 	return slices.Concat(
 		p.signInRoutes(),
+		p.accountRoutes(), p.memberRoutes(), p.leaderRoutes(),
 	)
 }
 

@@ -103,15 +103,15 @@ func (p *Portal) addRoutes() {
 
 	p.addGuardedRoutes()
 	for _, t := range p.twins() {
-		p.app.Get(t.path, p.handle(t.page))
-		p.app.Get(t.apiPath(), p.handle(t.json))
+		p.app.Get(t.path, p.handle(p.followRenames(t.page)))
+		p.app.Get(t.apiPath(), p.handle(p.followRenames(t.json)))
 	}
 	p.app.Get("/players/:name/vs", p.handle(p.chooseOpponent))
 	p.app.Get(link.Join, p.handle(p.joinPage))
 	p.app.Post(link.Join, p.handle(p.joinPage))
 	p.app.Get(link.Login, p.handle(p.loginPage))
 	p.app.Post(link.Login, checkOrigin, p.handle(p.loginAttempt))
-	p.app.Get(link.Feed, p.handle(p.feed))
+	p.app.Get(link.Feed, p.handle(p.followRenames(p.feed)))
 	p.app.Get(link.API, p.handle(p.apiRoot))
 	p.app.Get(openAPIPath, func(c *fiber.Ctx) error { return c.Type("json", "utf-8").SendString(api.OpenAPI) })
 }

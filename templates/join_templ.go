@@ -520,7 +520,7 @@ func joinKey(s Signup) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case !s.ready():
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<p class=\"expect\">Your stats follow this name, whatever nickname you play under. It cannot be changed later.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<p class=\"expect\">Your stats follow this name, whatever nickname you play under. You can change it later.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -54,6 +54,9 @@ func (s *snapshot) byOtherName(name string) (Entry, bool) {
 // otherNames returns the items that the entries have in the index of other names.
 func otherNames(entries ...*Entry) (names []indexedName) {
 	for _, e := range entries {
+		if e.keys == nil {
+			continue
+		}
 		for i := range e.keys.others {
 			names = append(names, indexName(e.keys.others[i].name, e.ID))
 		}

@@ -48,7 +48,7 @@ func TestWhoMayRunWhat(t *testing.T) {
 		anyone:           func(line string) string { return l.enter("boss").types(line) },
 		accounts:         func(line string) string { return everyday.types(line) },
 		accounts + power: func(line string) string { return boss.types(line) },
-		"help addserver" + power + " promote demote": func(line string) string {
+		"help addserver" + power + " promote demote recoverycode erase leader disband clanrequests approveclan refuseclan": func(line string) string {
 			_, err := l.try(strings.Fields(line)...)
 			return fmt.Sprint(err)
 		},

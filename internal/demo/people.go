@@ -184,6 +184,9 @@ func (l *League) finish(ctx context.Context, config Config) error {
 		if err := register(ctx, tx, []store.NewAccount{newAccount(name, config.Now)}, []player{{name: Newcomer}}); err != nil {
 			return err
 		}
+		if err := l.leadClans(ctx, tx, config.Now); err != nil {
+			return err
+		}
 		voided := int64(config.Matches * 9 / 10)
 		if voided == 0 {
 			return nil

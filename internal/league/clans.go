@@ -8,7 +8,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
-// Clans returns a page of all clans: those with a rank by rating, then the other rated ones, then
+// Clans returns a page of all clans but the disbanded: those with a rank by rating, then the other rated ones, then
 // the rest by their latest match.
 func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[view.ClanRow], error) {
 	return answer(ctx, l, func(r *reading) (model.Page[view.ClanRow], error) {
@@ -16,8 +16,9 @@ func (l *League) Clans(ctx context.Context, paging model.Paging) (model.Page[vie
 		if err != nil {
 			return model.Page[view.ClanRow]{}, err
 		}
-		for id := range r.clans.all() {
+		for id, clan := range r.clans.all() {
 			switch value, ranked := r.position(model.ClanLadder, id); {
+			case clan.Disbanded():
 			case ranked:
 				ranking.offer(id, 2*tier+value)
 			case !math.IsNaN(value):

@@ -21,11 +21,16 @@ func (l *League) Log(ctx context.Context, query view.LogQuery) (model.Page[model
 				return page, err
 			}
 		}
-		return r.q.LogPage(ctx, filter)
+		page, err = r.q.LogPage(ctx, filter)
+		for i, entry := range page.Items {
+			page.Items[i] = withoutErased(r.accounts, entry)
+		}
+		return page, err
 	})
 }
 
 // LogEntry returns one entry of the public log.
 func (l *League) LogEntry(ctx context.Context, id int64) (model.LogEntry, error) {
-	return l.store.LogEntry(ctx, id)
+	entry, err := l.store.LogEntry(ctx, id)
+	return withoutErased(l.accounts, entry), err
 }

@@ -49,11 +49,14 @@ func (r *reading) showLine(m *model.JudgedMatch, i int) view.Line {
 		line.Team = m.Teams[v.Team-1].Name
 	}
 	if p.AccountID == 0 {
+		for _, e := range r.accounts.Erasing() {
+			line.Nick, line.Name = e.Nick(line.Nick), e.Nick(line.Name)
+		}
 		return line
 	}
 	line.Forecast, line.ClanTag = m.Effect.Players.Of(p.AccountID), r.clans.at(p.ClanID).Tag
 	if line.Name = r.nameOf(model.PlayerOf(p.AccountID)); line.Name == "" {
-		line.AccountID, line.Name, line.Nick = 0, view.GonePlayer, ""
+		line.AccountID, line.Gone, line.Name, line.Nick = 0, true, view.GonePlayer, ""
 	}
 	return line
 }

@@ -16,7 +16,7 @@ type names struct {
 	readAt time.Time
 
 	clans        table[model.Clan]
-	clanIDs      map[string]int64 // by folded tag
+	clanIDs      map[string]int64 // by folded tag, former ones included
 	clanRevision int64
 
 	maps    table[string]
@@ -59,7 +59,9 @@ func (n *names) updateClans(ctx context.Context, q store.Queries, d draft) error
 		n.clans, n.clanIDs, n.clanRevision = table[model.Clan]{}, nil, -1
 		return n.updateClans(ctx, q, d)
 	}
-	n.clanIDs = make(map[string]int64, n.clans.size)
+	if n.clanIDs, err = q.FormerTags(ctx); err != nil {
+		return err
+	}
 	for id, clan := range n.clans.all() {
 		n.clanIDs[model.FoldName(clan.Tag)] = id
 	}
@@ -119,13 +121,13 @@ func (n *names) server(id int64) (*model.Server, error) {
 // hiddenAccounts is the accounts that are on no board, since they are banned or gone.
 type hiddenAccounts struct {
 	byID []bool
-	// banned and accounts are what the directory had when byID was made.
-	banned   map[int64]bool
-	accounts int
+	// banned, accounts and erased are what the directory had when byID was made.
+	banned           map[int64]bool
+	accounts, erased int
 }
 
 func findHidden(accounts *account.Directory, b *boards) *hiddenAccounts {
-	h := &hiddenAccounts{banned: accounts.Banned(), accounts: accounts.Len()}
+	h := &hiddenAccounts{banned: accounts.Banned(), accounts: accounts.Len(), erased: accounts.ErasedCount()}
 	hide := func(id int64) {
 		h.byID = append(h.byID, make([]bool, max(int(id)+1-len(h.byID), 0))...)
 		h.byID[id] = true
@@ -142,7 +144,7 @@ func findHidden(accounts *account.Directory, b *boards) *hiddenAccounts {
 }
 
 func (h *hiddenAccounts) outdated(accounts *account.Directory) bool {
-	return h.accounts != accounts.Len() || !maps.Equal(h.banned, accounts.Banned())
+	return h.accounts != accounts.Len() || h.erased != accounts.ErasedCount() || !maps.Equal(h.banned, accounts.Banned())
 }
 
 func (h *hiddenAccounts) has(id int64) bool { return id < int64(len(h.byID)) && h.byID[id] }

@@ -2,6 +2,7 @@ package league
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,7 +60,9 @@ func (l *League) Search(ctx context.Context, text string) (view.SearchResults, e
 
 func (r *reading) searchPlayers(ctx context.Context, text string, found *view.SearchResults) error {
 	ids := collect(r.accounts.Search(text, hitsShown), func(e account.Entry) int64 { return e.ID })
-	if _, ok := r.accounts.Lookup(text); ok {
+	if entry, ok := r.accounts.Lookup(text); ok {
+		// A former name or a key's finds the account too.
+		ids = append([]int64{entry.ID}, slices.DeleteFunc(ids, func(id int64) bool { return id == entry.ID })...)
 		found.Exact, found.ExactIn = 1, view.InPlayers
 	}
 	var pair []int64

@@ -36,7 +36,7 @@ func (s *Service) Erase(ctx context.Context, actor Actor) error {
 
 // EraseAccount is [Service.Erase] for an owner who cannot sign in, and has asked an admin.
 func (s *Service) EraseAccount(ctx context.Context, actor Actor, name string) error {
-	if err := actor.may(ToManageAccounts); err != nil {
+	if err := actor.confirm(ctx, s.cfg.Store.Queries, ToManageAccounts); err != nil {
 		return err
 	}
 	asked, err := s.cfg.Store.AccountByName(ctx, name)

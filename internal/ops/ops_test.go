@@ -115,6 +115,11 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"PrepareName": staff, "AddAccount": staff, "ResetKey": staff, "Ban": staff, "Unban": staff,
 		"AddClan": staff, "AddMember": staff, "RemoveMember": staff, "SetRanked": staff, "VoidMatch": staff, "Recompute": staff,
 		"MakeSignInCode": Members, "MakeSignInCodeFor": Operator,
+		"OwnAccount": Members, "OwnData": Members, "FoundClan": Members, "WithdrawClanRequest": Members, "AnswerInvitation": Members,
+		"Rename": Owner, "NameKey": Owner, "AddKey": Owner, "RemoveKey": Owner, "RenewRecoveryCode": Owner, "Erase": Owner,
+		"LedClan": Members | Operator, "EditClan": Members | Operator, "RetagClan": Members | Operator, "Dismiss": Members | Operator,
+		"Invite": Members | Operator, "WithdrawInvitation": Members | Operator, "HandOver": Owner | staff, "Disband": Owner | staff,
+		"GiveRecoveryCode": staff, "EraseAccount": staff, "NameLeader": staff, "ClanRequests": staff, "ApproveClan": staff, "RefuseClan": staff,
 		"Promote": Operator, "Demote": Operator, "Import": Operator,
 	}
 	if len(operations()) != len(allowed) {

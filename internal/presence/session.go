@@ -136,6 +136,9 @@ func (s *Session) Actor() ops.Actor {
 func (s *Session) actor() ops.Actor {
 	a := ops.Identify(s.room.cfg.Directory, ops.Proof{AccountID: s.accountID, KeyID: s.keyID, DomainHash: s.domainHash})
 	a.Nick, a.Gauth, a.Addr = s.nick, s.gauth, s.Addr()
+	if _, erased := s.room.cfg.Directory.Erased(s.accountID); erased {
+		a.Nick = model.Erased // or leaving the lobby would put the nickname back in the log
+	}
 	return a
 }
 

@@ -76,6 +76,16 @@ type ClanProfile struct {
 	Career
 }
 
+// Leader returns the name of the clan's leader, or "" if it has none or a banned one.
+func (p ClanProfile) Leader() string {
+	for _, m := range p.Members {
+		if m.Account.ID == p.Clan.LeaderID {
+			return m.Account.Name
+		}
+	}
+	return ""
+}
+
 // Member is one line of a clan's roster.
 type Member struct {
 	Account    model.Account

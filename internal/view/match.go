@@ -71,7 +71,7 @@ type Match struct {
 
 // KnowsDamage reports whether a line has its damage and shot damage. A scoreboard shows neither, so a guest has them only from a record.
 func (m Match) KnowsDamage(line Line) bool {
-	return line.AccountID != 0 || m.Evidence == model.Recorded
+	return line.AccountID != 0 || line.Gone || m.Evidence == model.Recorded
 }
 
 // KnowsTeamkills reports whether a line has its teamkills, which a stats line lacks and a scoreboard has only for those still there.
@@ -96,18 +96,20 @@ type Line struct {
 	Watcher, Forfeit bool
 	// Name is the account's name, or the nickname of a guest or bot.
 	Name string
+	// Gone is set if the account no longer exists. AccountID is then 0, and Name is [GonePlayer].
+	Gone bool
 	// ClanTag is the clan of the day, or empty.
 	ClanTag string
 	// Forecast is nil unless the match fits a ladder.
 	Forecast *model.Forecast
 }
 
-// StandIn says what a participant is who has no account, or "" for one who has.
+// StandIn says what a participant is who has no account, or "" for one who has or had.
 func (l Line) StandIn() string {
 	switch {
 	case l.Bot:
 		return "bot"
-	case l.AccountID == 0:
+	case l.AccountID == 0 && !l.Gone:
 		return "guest"
 	}
 	return ""

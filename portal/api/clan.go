@@ -38,7 +38,11 @@ func NewClanRow(row view.ClanRow) ClanRow {
 // Clan is a clan's profile.
 type Clan struct {
 	ClanName
-	Members []Member `json:"members"`
+	Leader      *string    `json:"leader"`
+	About       *string    `json:"about"`
+	Link        *string    `json:"link"`
+	DisbandedAt *time.Time `json:"disbanded_at"`
+	Members     []Member   `json:"members"`
 	Career
 }
 
@@ -53,10 +57,14 @@ type Member struct {
 
 // NewClan converts a profile.
 func NewClan(p view.ClanProfile) Clan {
-	return Clan{ClanName: newClanName(p.Clan), Career: newCareer(p.Career), Members: each(p.Members, func(m view.Member) Member {
+	members := each(p.Members, func(m view.Member) Member {
 		return Member{
 			Name: m.Account.Name, Since: instant(m.Account.ClanJoinedAt), Totals: newTotals(m.Totals),
 			Standings: each(m.Standings, newStanding), LastPlayed: instant(m.LastPlayed),
 		}
-	})}
+	})
+	return Clan{
+		ClanName: newClanName(p.Clan), Leader: nonZero(p.Leader()), About: nonZero(p.Clan.About), Link: nonZero(p.Clan.Link),
+		DisbandedAt: instant(p.Clan.DisbandedAt), Members: members, Career: newCareer(p.Career),
+	}
 }

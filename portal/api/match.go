@@ -61,6 +61,7 @@ type Team struct {
 type Participant struct {
 	Name       string        `json:"name"`
 	Guest      bool          `json:"guest"`
+	Deleted    bool          `json:"deleted"`
 	Bot        bool          `json:"bot"`
 	Clan       *string       `json:"clan"`
 	Team       *string       `json:"team"`
@@ -123,7 +124,7 @@ func newTeam(side view.Side) Team {
 func newParticipant(m view.Match, line view.Line) Participant {
 	reported, totals := m.KnowsDamage(line), line.Totals(line.Result)
 	p := Participant{
-		Name: line.Name, Guest: line.AccountID == 0 && !line.Bot, Bot: line.Bot, Clan: nonZero(line.ClanTag),
+		Name: line.Name, Guest: line.AccountID == 0 && !line.Bot, Deleted: line.Gone, Bot: line.Bot, Clan: nonZero(line.ClanTag),
 		Team:     known(line.Team, m.Mode.Teams() && line.Team != ""),
 		Presence: [...]string{model.Playing: "playing", model.Left: "left", model.Spectating: "spectating"}[line.Presence],
 		Result:   nonZero(line.Result.String()), Watcher: line.Watcher, Forfeit: line.Forfeit,
