@@ -19,33 +19,49 @@ import (
 // play. Records are sent and saved only from the 30th, so give it -benchtime 180x.
 func BenchmarkPatchedServer(b *testing.B) {
 	stockProgram, patchedProgram := game.ReleaseBuilds(b)
-	for _, players := range []int{24, 64} {
+	// Two servers of one build differ by a few per cent, so there are as many as two cores can feed.
+	for _, size := range []struct{ players, pairs int }{{24, 4}, {64, 2}} {
+		players, pairs := size.players, size.pairs
 		b.Run(fmt.Sprint(players, " players"), func(b *testing.B) {
 			node := testenv.Serve(b, testenv.NodeConfig{})
 			script := fmt.Sprintf("maxclients %d\n", players)
-			stock := game.StartServer(b, game.ServerConfig{Program: stockProgram, Script: script})
-			patched := game.StartServer(b, game.ServerConfig{Program: patchedProgram, Script: script + statsServerSetting(domain, node.MasterAddr)})
-			patched.Expect("^disconnected client") // the canary
-			crowds := [][]*bot.Bot{fill(b, stock, players), fill(b, patched, players)}
+			var (
+				stock, patched []*game.Server
+				crowds         [][]*bot.Bot
+			)
+			for i := range pairs {
+				stock = append(stock, game.StartServer(b, game.ServerConfig{Program: stockProgram, Script: script}))
+				patched = append(patched, game.StartServer(b, game.ServerConfig{Program: patchedProgram, Script: script + statsServerSetting(domain, node.MasterAddr)}))
+				patched[i].Expect("^disconnected client") // the canary
+				crowds = append(crowds, fill(b, stock[i], players), fill(b, patched[i], players))
+			}
 
 			ctx, stop := context.WithCancel(b.Context())
 			var running sync.WaitGroup
 			for _, crowd := range crowds {
 				brawl(ctx, b, &running, crowd)
 			}
+			stockBefore, patchedBefore := meanCPU(stock), meanCPU(patched)
 			for b.Loop() {
 				time.Sleep(time.Second)
 			}
+			stockCPU, patchedCPU := meanCPU(stock)-stockBefore, meanCPU(patched)-patchedBefore
 			stop()
 			running.Wait()
 
-			stockCPU, patchedCPU := stock.Stop().Seconds(), patched.Stop().Seconds()
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(100*stockCPU/b.Elapsed().Seconds(), "%core-stock")
 			b.ReportMetric(100*patchedCPU/b.Elapsed().Seconds(), "%core-patched")
 			b.ReportMetric(100*(patchedCPU/stockCPU-1), "%added")
 		})
 	}
+}
+
+func meanCPU(servers []*game.Server) (seconds float64) {
+	for _, server := range servers {
+		seconds += server.CPU().Seconds() / float64(len(servers))
+	}
+	return seconds
 }
 
 func fill(b *testing.B, server *game.Server, n int) []*bot.Bot {

@@ -59,8 +59,6 @@ type Server struct {
 	Addr netip.AddrPort
 	// Config has every choice filled in, so that it starts the same server again.
 	Config ServerConfig
-
-	cmd *exec.Cmd
 }
 
 // StartServer starts a game server and waits until it listens.
@@ -88,7 +86,7 @@ func StartServer(tb testing.TB, cfg ServerConfig) *Server {
 	cmd := exec.CommandContext(tb.Context(), argv[0], argv[1:]...)
 	cmd.Dir = cfg.Home
 	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", limitVariable, cmp.Or(cfg.Limit, 10*time.Minute).Milliseconds()))
-	s := &Server{Console: start(tb, "game server", cmd), Addr: cfg.Addr, Config: cfg, cmd: cmd}
+	s := &Server{Console: start(tb, "game server", cmd), Addr: cfg.Addr, Config: cfg}
 	s.Expect("^dedicated server started")
 	return s
 }
@@ -117,10 +115,20 @@ func (s *Server) signal(name string) {
 	})
 }
 
-// Stop kills the server, and returns the CPU time that all its threads have used.
-func (s *Server) Stop() time.Duration {
-	s.Kill()
-	return s.cmd.ProcessState.UserTime() + s.cmd.ProcessState.SystemTime()
+// CPU returns the time that all threads of the server have used so far. It needs Linux.
+func (s *Server) CPU() time.Duration {
+	s.tb.Helper()
+	const firstAfterName, userTime, clockTick = 3, 14, 10 * time.Millisecond // see proc(5)
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.PID()))
+	if err != nil {
+		s.tb.Fatal(err)
+	}
+	_, fields, _ := strings.Cut(string(stat), ") ")
+	var user, system int64
+	if _, err := fmt.Sscan(strings.SplitN(fields, " ", userTime-firstAfterName+1)[userTime-firstAfterName], &user, &system); err != nil {
+		s.tb.Fatal(err)
+	}
+	return time.Duration(user+system) * clockTick
 }
 
 // Master is the game's own master server, which holds the gauth accounts. It
