@@ -22,6 +22,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/presence"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
+	"github.com/sauerworld/sauerworld/internal/sitetext"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
@@ -54,7 +55,7 @@ func startSite(t *testing.T, options ...func(*Config)) *site {
 	log := publiclog.NewWriter(st, logger)
 	operations := ops.New(ops.Config{Store: st, Log: log, Directory: directory, Registration: ops.Open, Trust: trust, Now: time.Now})
 	room := presence.NewRoom(presence.Config{Directory: directory, Log: log, Trust: trust, Now: time.Now})
-	commands := command.NewLobby(command.LobbyConfig{Ops: operations, Room: room, Directory: directory, Store: st, Domain: domain, Logger: logger})
+	commands := command.NewLobby(command.LobbyConfig{Site: sitetext.NewMirror(st), Ops: operations, Room: room, Directory: directory, Store: st, Domain: domain, Logger: logger})
 	background(t, log.Run)
 
 	// The operator's shell is another process, and so leaves the directory behind.

@@ -33,7 +33,7 @@ func (v *visitor) greet(key offer, now time.Time) {
 		v.offered(key, now)
 		return
 	}
-	v.tellAll(v.lobby.cfg.Commands.HowToRegister(v.session.Nick()))
+	v.tellAll(v.lobby.cfg.Commands.Greeting(v.session.Nick()))
 }
 
 func (v *visitor) tellAll(lines []string) {
@@ -101,6 +101,7 @@ func (v *visitor) testEverydayKey(ctx context.Context, key offer) {
 		if entry, ok := v.session.KeyPassed(key.name); ok {
 			v.pass("hello %s, your key works", entry.Name)
 			v.Tell("to see what you can do here, type /servcmd help")
+			v.lobby.cfg.Commands.TellOfSignIns(ctx, v.session)
 			return
 		}
 	} else {
@@ -135,6 +136,7 @@ func (v *visitor) explainFailedKey(name string, err error) {
 		v.Tell(cubescript.Lines{Domain: v.lobby.cfg.Domain}.Register(shown, ""))
 	case entry.Banned:
 		v.fail("the account %s is banned, and only an admin can lift that", entry.Name)
+		v.Tell(v.lobby.cfg.Commands.WhomToAsk())
 	case errors.Is(err, errNoAnswer):
 		v.fail("your game did not answer for the key of %s; to try again, type /sauth", entry.Name)
 	default:
@@ -178,8 +180,12 @@ func (v *visitor) testAdminKey(ctx context.Context, key offer) {
 	case err != nil:
 		v.session.AdminFailed()
 		v.fail("that is not an admin's key; to test your everyday key, type /sauth")
+		if _, registered := v.lobby.cfg.Directory.Lookup(key.name); registered && !known && v.session.Actor().Role == ops.Guest {
+			v.Tell("if it is from another master, " + v.lobby.cfg.Commands.HowToFileKey())
+		}
 	default:
 		v.session.AdminPassed(admin)
 		v.pass("you are recognised as the admin %s; for your commands, type /servcmd help", admin.Name)
+		v.lobby.cfg.Commands.TellOfSignIns(ctx, v.session)
 	}
 }

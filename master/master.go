@@ -81,6 +81,8 @@ type Master struct {
 
 	// links are those that are open. Run waits for them.
 	links sync.WaitGroup
+
+	toldSignIns *limit.Limiter[toldSignIn]
 }
 
 // Stats are a Master's counters since its start, and its numbers of links and servers.
@@ -134,6 +136,7 @@ func (m *Master) load(ctx context.Context) (err error) {
 
 func newMaster(cfg Config, network registry.Network) *Master {
 	m := &Master{cfg: cfg, network: network, limits: newLimits(cfg.Trust), pacer: newPacer()}
+	m.toldSignIns = limit.NewLimiter[toldSignIn](limit.Per(1, signInNewsFor))
 	m.registry = registry.New(registry.Config{
 		Store: cfg.Store, Network: network, Observe: m.observe,
 		Node: cfg.Node, Domain: cfg.Domain, PublicHost: cfg.PublicHost, Trust: cfg.Trust, Logger: cfg.Logger,

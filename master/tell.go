@@ -51,6 +51,7 @@ func (l *link) tellOpening(ctx context.Context, rec *record.Record, key model.Se
 	}
 	if len(match.Players) > 0 {
 		l.send(appendTells(nil, rec.ID, m.telling(match).opening(m.cfg.Domain)))
+		l.tellSignIns(ctx, rec, server.ID, arrived)
 	}
 }
 

@@ -51,9 +51,9 @@ func (p *Portal) feed(r *request) error {
 	origin := r.frame().Origin
 	feed := atomFeed{
 		ID:      origin + r.here.String(),
-		Title:   templates.SiteName + " matches",
+		Title:   p.cfg.Site.Site().Name() + " matches",
 		Updated: time.Unix(0, 0).UTC(), // not the present, or an empty feed would always seem changed
-		Author:  templates.SiteName,
+		Author:  p.cfg.Site.Site().Name(),
 		Links:   []atomLink{{"self", origin + r.here.String()}, {"alternate", origin + r.here.At(link.Matches).String()}},
 	}
 	if filters := history.Describe(r.here); len(filters) > 0 {

@@ -22,6 +22,8 @@ type guarded struct {
 func (p *Portal) guardedRoutes() []guarded {
 	return slices.Concat(
 		p.signInRoutes(),
+		p.demoRoutes(),
+		p.siteRoutes(),
 		p.accountRoutes(), p.memberRoutes(), p.leaderRoutes(),
 	)
 }

@@ -184,7 +184,7 @@ func TestWithoutADatabase(t *testing.T) {
 	s.get("/").is(http.StatusServiceUnavailable).hasHeader("Retry-After", retrySeconds).reads("The database is not answering.").lacks("sql")
 	s.get("/api/v1/matches").is(http.StatusServiceUnavailable).reads(`"code":"unavailable"`)
 	s.get(healthPath).is(http.StatusServiceUnavailable)
-	s.page("/join?name=pix").reads("/servcmd register pix")
+	s.page("/join").reads("Join in three steps")
 	s.page(static.Path("site.css"))
 }
 

@@ -2,21 +2,23 @@ package portal
 
 import (
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/cubescript"
+	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/secret"
 )
 
 func (s *site) signUp(name, code string) reply {
 	s.tb.Helper()
-	form := url.Values{"name": {name}, "code": {code}}
-	req := must(http.NewRequest(http.MethodPost, s.origin+"/join", strings.NewReader(form.Encode())))
-	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	return s.send(req)
+	r := s.send(s.formRequest("/join", "name", name, "code", code))
+	if r.status == http.StatusSeeOther {
+		return s.get(r.header.Get("Location"))
+	}
+	return r
 }
 
 func TestJoinFollowsTheSettings(t *testing.T) {
@@ -31,8 +33,9 @@ func TestJoinFollowsTheSettings(t *testing.T) {
 	if page := prepared.page("/join").reads("First, get a name", "makeacc").lacks("data-key", "genauthkey"); !slices.Contains(page.attrs("method"), "post") {
 		t.Error("the claim code would travel in the address")
 	}
-	prepared.signUp("pix", "3F9A02BC77D1E0A45B68").is(http.StatusOK).hasHeader("Cache-Control", "no-store").
-		reads(`/servcmd register pix (getpubkey "sauerworld") 3f9a-02bc-77d1-e0a4-5b68`, "/connect 127.0.0.1 28785")
+	code := must(prepared.ops.PrepareName(t.Context(), ops.TheOperator(), "pix", "")).Code
+	prepared.signUp("pix", strings.ToUpper(strings.ReplaceAll(code, "-", ""))).is(http.StatusOK).hasHeader("Cache-Control", "private, max-age=0").
+		reads(`/servcmd register pix (getpubkey "sauerworld") `+code, "/connect 127.0.0.1 28785")
 }
 
 func TestJoinPutsNothingUncheckedInALine(t *testing.T) {
@@ -43,7 +46,7 @@ func TestJoinPutsNothingUncheckedInALine(t *testing.T) {
 		{"a\x00b", "", "A name takes plain ASCII"},
 		{"!!!", "", "at least one letter"},
 		{strings.Repeat("x", account.MaxNameLen+1), "", "1 to 32 characters"},
-		{"PIX", "", "The name pix is taken"},
+		{"PIX", "", "pix, which is taken"},
 		{"miu", "; quit", "A code is 5 groups"},
 	} {
 		s.signUp(c[0], c[1]).is(http.StatusBadRequest).reads(c[2]).lacks("data-key", "genauthkey", "/servcmd register")
@@ -60,4 +63,32 @@ func TestLongestLinesFitTheConsole(t *testing.T) {
 			t.Errorf("%d characters: %s", len(line), line)
 		}
 	}
+}
+
+func TestJoinRefusesWhatTheLobbyWould(t *testing.T) {
+	s, w := serveWorld(t, func(c *Config) { c.OpenRegistration = true })
+	w.Player("Bolt")
+	claim := must(s.ops.PrepareName(t.Context(), ops.TheOperator(), "milo", ""))
+	for name, want := range map[string]string{"B0lt": "Bolt", "milo": "The name milo is kept for someone else", "mi1o": "is kept for someone else"} {
+		s.signUp(name, "").is(http.StatusBadRequest).reads(want).lacks("data-key", "genauthkey", "/servcmd register", `href="/players/B0lt"`)
+	}
+	s.signUp("milo", "").reads("Claim code")
+	s.signUp("milo", secret.NewCode()).is(http.StatusBadRequest).reads("That code is wrong").lacks("data-key")
+	s.signUp("milo", claim.Code).is(http.StatusOK).reads("/servcmd register milo")
+	s.signUp("Thunder", "").is(http.StatusOK).reads("/servcmd register Thunder")
+}
+
+func TestJoinMakesNoKeyWhileTheDatabaseIsAway(t *testing.T) {
+	s, w := serveWorld(t)
+	w.Player("pix")
+	must(0, s.store.Close())
+	if r := s.signUp("pix", "").reads("The name cannot be checked just now").lacks("data-key", "genauthkey"); r.status < http.StatusInternalServerError {
+		t.Errorf("status %d", r.status)
+	}
+}
+
+func TestJoinTellsAnImportedPlayerHowToFileTheKey(t *testing.T) {
+	s, w := serveWorld(t, func(c *Config) { c.Domain = "league" })
+	w.Player("pix")
+	s.signUp("pix", "").reads("Is it yours? Open its profile , or see Key from another master?", `make the copy’s last word "league"`)
 }

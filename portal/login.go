@@ -22,9 +22,10 @@ func (p *Portal) signInRoutes() []guarded {
 
 func (p *Portal) loginPage(r *request) error {
 	keepPrivate(r.c)
+	buttons := p.demoButtons(r)
 	frame := r.frame()
 	return r.render(templates.Login(frame, templates.LoginSteps{
-		Safe: r.jar != nil, Connect: templates.Connect(frame.Host, p.cfg.LobbyPort), Next: r.next(""), CodeLife: ops.SignInCodeLife,
+		Safe: r.jar != nil, Connect: templates.Connect(frame.Host, p.cfg.LobbyPort), Next: r.next(""), CodeLife: ops.SignInCodeLife, DemoUsers: buttons,
 	}))
 }
 

@@ -76,7 +76,7 @@ func TestNewSiteSaysWhatFillsIt(t *testing.T) {
 	visited := 0
 	crawl(s, func(r reply) {
 		visited++
-		if r.address != link.Join && r.address != link.Login && !slices.Contains(r.attrs("class"), "empty") {
+		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy}, r.address) && !slices.Contains(r.attrs("class"), "empty") {
 			t.Errorf("%s has no empty state", r.address)
 		}
 	})

@@ -19,6 +19,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/ops"
+	"github.com/sauerworld/sauerworld/internal/sitetext"
 )
 
 // Config is what a portal needs to know.
@@ -27,6 +28,7 @@ type Config struct {
 	League *league.League
 	// Ops makes every change, and knows who is signed in.
 	Ops    *ops.Service
+	Site   *sitetext.Mirror
 	Logger *slog.Logger
 
 	// Domain is the auth domain.
@@ -38,6 +40,8 @@ type Config struct {
 	OpenRegistration bool
 	// Demo marks every page as showing a simulated league.
 	Demo bool
+	// DemoUsers each get a button that signs any visitor in. They are ignored unless Demo is set.
+	DemoUsers []DemoUser
 
 	// Trust is exempt from limits. Proxies are believed about their clients' address, host and scheme.
 	Trust, Proxies limit.Trust

@@ -15,6 +15,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/static"
+	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
@@ -111,6 +112,9 @@ func (p *Portal) addRoutes() {
 	p.app.Post(link.Join, p.handle(p.joinPage))
 	p.app.Get(link.Login, p.handle(p.loginPage))
 	p.app.Post(link.Login, checkOrigin, p.handle(p.loginAttempt))
+	p.app.Get(link.Rules, p.handle(hostsPage(templates.Rules)))
+	p.app.Get(link.Contact, p.handle(hostsPage(templates.Contact)))
+	p.app.Get(link.Privacy, p.handle(hostsPage(templates.Privacy)))
 	p.app.Get(link.Feed, p.handle(p.followRenames(p.feed)))
 	p.app.Get(link.API, p.handle(p.apiRoot))
 	p.app.Get(openAPIPath, func(c *fiber.Ctx) error { return c.Type("json", "utf-8").SendString(api.OpenAPI) })

@@ -22,6 +22,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
+	"github.com/sauerworld/sauerworld/internal/sitetext"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
@@ -60,7 +61,7 @@ func serve(tb testing.TB, st *store.Store, adjust ...func(*Config)) *site {
 	logger := slog.New(slog.NewTextHandler(tb.Output(), nil))
 	accounts, ahead := account.NewDirectory(st, logger), new(atomic.Int64)
 	cfg := Config{
-		League: league.New(st, accounts), Logger: logger,
+		League: league.New(st, accounts), Site: sitetext.NewMirror(st), Logger: logger,
 		Domain: "sauerworld", LobbyPort: 28785, MasterPort: 28787, Trust: loopback,
 	}
 	for _, change := range adjust {

@@ -17,9 +17,6 @@ import (
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-// SiteName ends every title.
-const SiteName = "Sauerworld"
-
 // Frame is what every page knows of the site and of the request.
 type Frame struct {
 	// Here is the page's own address, with the parameters that it understood.
@@ -29,10 +26,11 @@ type Frame struct {
 	// Host is the name by which players reach this machine.
 	Host string
 	// Domain is the auth domain.
-	Domain     string
-	MasterPort uint16
-	Demo       bool
-	Now        time.Time
+	Domain                string
+	LobbyPort, MasterPort uint16
+	Site                  model.Site
+	Demo                  bool
+	Now                   time.Time
 
 	Visitor Visitor
 	// Notice says what the last form did, and Attempt why it did nothing.

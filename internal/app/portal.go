@@ -25,10 +25,11 @@ func (n *node) addPortal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	operations := n.newOps(publiclog.NewWriter(n.store, n.log))
 	p := portal.New(portal.Config{
-		League: n.league, Ops: n.newOps(publiclog.NewWriter(n.store, n.log)), Logger: n.log,
+		League: n.league, Ops: operations, Site: n.site, Logger: n.log,
 		Domain: n.Domain, PublicHost: n.PublicHost, LobbyPort: lobbyPort, MasterPort: masterPort,
-		OpenRegistration: ops.Registration(n.Registration) == ops.Open, Demo: n.demo,
+		OpenRegistration: ops.Registration(n.Registration) == ops.Open, Demo: n.demo, DemoUsers: n.demoUsers(operations),
 		Trust: n.Trust, Proxies: n.TrustedProxy,
 	}, listener)
 	n.addTask(rolePortal, p.Run)

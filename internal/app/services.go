@@ -6,6 +6,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/sitetext"
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
@@ -19,6 +20,7 @@ type database struct {
 type services struct {
 	store    *store.Store
 	accounts *account.Directory
+	site     *sitetext.Mirror
 	stats    *stats.Service
 	league   *league.League
 }
@@ -31,12 +33,15 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 		return err
 	}
 	defer func() { err = errors.Join(err, st.Close()) }()
-	s := &services{store: st, accounts: account.NewDirectory(st, con.log), stats: stats.New(st, con.log)}
+	s := &services{store: st, accounts: account.NewDirectory(st, con.log), site: sitetext.NewMirror(st), stats: stats.New(st, con.log)}
 	s.league = league.New(st, s.accounts)
 	if err := s.stats.Open(ctx); err != nil {
 		return err
 	}
 	if err := s.accounts.Refresh(ctx); err != nil {
+		return err
+	}
+	if err := s.site.Refresh(ctx); err != nil {
 		return err
 	}
 	return use(s)
@@ -47,6 +52,9 @@ func (n *node) addServices() {
 	n.addTask("accounts", n.accounts.Run)
 	n.addTask("erasures", n.finishErasures)
 	n.addTask("stats", n.stats.Run)
+	if n.plays(rolePortal) || n.plays(roleLobby) {
+		n.addTask("site", n.site.Run)
+	}
 	if n.plays(rolePortal) {
 		n.addTask("league", n.league.Run)
 	}

@@ -36,7 +36,7 @@ func TestEveryCommandHasHelpAndUsage(t *testing.T) {
 func TestWhoMayRunWhat(t *testing.T) {
 	const (
 		anyone   = "help whoami stats register newkey"
-		accounts = anyone + " invite accept decline leave addserver"
+		accounts = anyone + " login invite accept decline leave addserver"
 		power    = " makeacc adduser resetkey addclan addmember removemember ban unban rank unrank void recompute"
 	)
 	l := sqliteLobby(t, ops.Open)
@@ -48,7 +48,7 @@ func TestWhoMayRunWhat(t *testing.T) {
 		anyone:           func(line string) string { return l.enter("boss").types(line) },
 		accounts:         func(line string) string { return everyday.types(line) },
 		accounts + power: func(line string) string { return boss.types(line) },
-		"help addserver" + power + " promote demote recoverycode erase leader disband clanrequests approveclan refuseclan": func(line string) string {
+		"help login addserver" + power + " site promote demote recoverycode erase leader disband clanrequests approveclan refuseclan": func(line string) string {
 			_, err := l.try(strings.Fields(line)...)
 			return fmt.Sprint(err)
 		},

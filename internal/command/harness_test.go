@@ -18,6 +18,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/presence"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
+	"github.com/sauerworld/sauerworld/internal/sitetext"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
@@ -46,11 +47,12 @@ func newLobby(tb testing.TB, st *store.Store, mode ops.Registration) *lobby {
 	l := &lobby{t: tb, store: st, writer: publiclog.NewWriter(st, logger), clock: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)}
 	directory, now := account.NewDirectory(st, logger), func() time.Time { return l.clock }
 	cfg := ops.Config{Store: st, Log: l.writer, Registration: mode, Trust: trust, Now: now}
+	cfg.Directory = account.NewDirectory(st, logger)
 	l.operator = Shell{Ops: ops.New(cfg), Domain: "sauerworld"}
 	cfg.Directory = directory
 	l.Lobby = NewLobby(LobbyConfig{
 		Ops: ops.New(cfg), Room: presence.NewRoom(presence.Config{Directory: directory, Log: l.writer, Trust: trust, Now: now}),
-		Store: st, Directory: directory, Domain: "sauerworld", Logger: logger,
+		Store: st, Site: sitetext.NewMirror(st), Directory: directory, Domain: "sauerworld", Logger: logger,
 	})
 	return l
 }

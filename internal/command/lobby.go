@@ -11,6 +11,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/presence"
 	"github.com/sauerworld/sauerworld/internal/secret"
+	"github.com/sauerworld/sauerworld/internal/sitetext"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
@@ -21,6 +22,9 @@ type LobbyConfig struct {
 	Directory *account.Directory
 	Store     *store.Store
 	Stats     Stats
+	Site      *sitetext.Mirror
+	// PortalURL, unless it is nil, returns where players find the portal, or "".
+	PortalURL func() string
 	// Domain is the auth domain of everyday keys.
 	Domain string
 	Logger *slog.Logger
@@ -62,7 +66,7 @@ func (l *Lobby) Run(ctx context.Context, session *presence.Session, line string)
 		}
 		refusal := c.refusal(err)
 		session.Log(model.EventCommandRefused, typed, refusal[0])
-		c.sayAll(refusal...)
+		c.sayAll(l.withWhomToAsk(refusal)...)
 	}
 }
 
@@ -78,6 +82,24 @@ func (l *Lobby) run(ctx context.Context, c *call, words []string) error {
 	}
 	c.actor = c.session.Actor()
 	return c.run(ctx)
+}
+
+// Greeting returns what to tell a visitor who has offered no key. One whose nickname is an account's may have been
+// imported from another master, with a key that their game has filed under that master's domain.
+func (l *Lobby) Greeting(nick string) []string {
+	if _, taken := l.cfg.Directory.Lookup(nick); !taken {
+		return l.HowToRegister(nick)
+	}
+	return []string{
+		"your nickname is an account here. If it is yours, from another master:",
+		l.HowToFileKey(),
+		"to register another name, type /servcmd whoami",
+	}
+}
+
+// HowToFileKey says how to use a key that the game keeps under another domain. No command of the game can copy one.
+func (l *Lobby) HowToFileKey() string {
+	return `copy your key's line in auth.cfg, make the copy's last word "` + l.cfg.Domain + `", and restart the game`
 }
 
 // HowToRegister returns what to tell a visitor who has no key.

@@ -61,6 +61,10 @@ func commands() []command {
 			help: "replaces an account's key with the one in your game; CODE is its recovery code",
 		},
 		{
+			name: "login", usage: "[NAME]", who: ops.ToUseAccount.Roles() | ops.ToSignOthersIn.Roles(), readOnly: true, maxArgs: 1, run: (*call).login,
+			help: "shows a code that signs you in on the portal; only the host's shell gives a NAME",
+		},
+		{
 			name: "invite", usage: "NAME", who: ops.ToActInClans.Roles(), minArgs: 1, maxArgs: 1, run: (*call).invite,
 			help: "invites an account that is here into your clan; you both confirm with accept",
 		},
@@ -127,6 +131,10 @@ func commands() []command {
 		{
 			name: "recompute", who: ops.ToChooseWhatCounts.Roles(), recomputes: true, run: (*call).recompute,
 			help: "works out all totals and ratings again from the stored matches",
+		},
+		{
+			name: "site", usage: "[TEXT [WORDS]]", who: ops.Operator, maxArgs: math.MaxInt, run: (*call).site,
+			help: `shows the site's name, contact, contact-link, chat-link, rules and privacy, or sets one; "" empties it`,
 		},
 		{
 			name: "promote", usage: "NAME", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 1, run: (*call).promote,

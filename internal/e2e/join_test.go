@@ -85,3 +85,24 @@ func TestJoinPageKeepsItsKeyToItself(t *testing.T) {
 		t.Error("the content security policy lets a script send requests")
 	}
 }
+
+func TestBackReturnsToTheLinesOfTheJoinPage(t *testing.T) {
+	t.Parallel()
+	b := browser.Start(t)
+	node := testenv.Serve(t, testenv.NodeConfig{})
+	claimCode := regexp.MustCompile(`claim code.*: (\S+)`).FindStringSubmatch(node.Run("admin", "makeacc", "pix"))[1]
+	for name, code := range map[string]string{"pix": claimCode, "miu": ""} {
+		b.Open(node.URL(link.Join))
+		b.Type("#signup [name=name]", name)
+		b.Type("#signup [name=code]", code)
+		b.Follow("#signup button")
+		before := b.Texts("#register code, [data-key]")
+		b.Follow("#register a")
+		b.Back()
+		// The key comes first, and is made anew.
+		testenv.Eventually(t, "the page to come back", func() bool {
+			after := b.Texts("#register code, [data-key]")
+			return len(after) > 0 && after[0] != before[0] && slices.Equal(after[1:], before[1:])
+		})
+	}
+}

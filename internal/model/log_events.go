@@ -54,6 +54,7 @@ const (
 	EventInviteWithdrawn LogEvent = "invite_withdrawn"
 	EventInviteAccepted  LogEvent = "invite_accepted"
 
+	EventSiteEdited     LogEvent = "site_edited"
 	EventPromoted       LogEvent = "promoted"
 	EventDemoted        LogEvent = "demoted"
 	EventBanned         LogEvent = "banned"
@@ -79,13 +80,14 @@ const (
 	EventServerDistrusted      LogEvent = "server_distrusted"
 	EventServerRankLapsed      LogEvent = "server_rank_lapsed"
 
-	EventLoggedIn       LogEvent = "logged_in"
-	EventKeyPassed      LogEvent = "key_passed"
-	EventKeyFailed      LogEvent = "key_failed"
-	EventGauthPassed    LogEvent = "gauth_passed"
-	EventGauthFailed    LogEvent = "gauth_failed"
-	EventAdminKeyPassed LogEvent = "admin_key_passed"
-	EventAdminKeyFailed LogEvent = "admin_key_failed"
+	EventLoggedIn        LogEvent = "logged_in"
+	EventKeyPassed       LogEvent = "key_passed"
+	EventKeyUnregistered LogEvent = "key_unregistered"
+	EventKeyFailed       LogEvent = "key_failed"
+	EventGauthPassed     LogEvent = "gauth_passed"
+	EventGauthFailed     LogEvent = "gauth_failed"
+	EventAdminKeyPassed  LogEvent = "admin_key_passed"
+	EventAdminKeyFailed  LogEvent = "admin_key_failed"
 
 	EventLobbyJoined    LogEvent = "lobby_joined"
 	EventLobbyLeft      LogEvent = "lobby_left"
@@ -158,6 +160,7 @@ var logWordings = []logWording{
 	{EventInviteWithdrawn, LogClan, "withdrew the invitation of {target} to clan {clan}."},
 	{EventInviteAccepted, LogClan, "accepted the invitation to clan {clan}."},
 
+	{EventSiteEdited, LogAdmin, "edited the site's texts: {text}."},
 	{EventPromoted, LogAdmin, "made {target} an admin, with a new admin key."},
 	{EventDemoted, LogAdmin, "ended the admin power of {target}."},
 	{EventBanned, LogAdmin, "banned {target}."},
@@ -185,6 +188,7 @@ var logWordings = []logWording{
 
 	{EventLoggedIn, LogAuth, "logged in to the lobby."},
 	{EventKeyPassed, LogAuth, "passed the key test, under the nickname {text}."},
+	{EventKeyUnregistered, LogAuth, "came with a key that is not registered yet."},
 	{EventKeyFailed, LogAuth, "failed the key test as {text}."},
 	{EventGauthPassed, LogAuth, "passed gauth as {text}."},
 	{EventGauthFailed, LogAuth, "failed gauth as {text}."},

@@ -11,3 +11,8 @@ type SignIn struct {
 	Browser         string
 	BeganAt, EndsAt time.Time
 }
+
+// News tells the player of the sign-in, in the game.
+func (s SignIn) News() string {
+	return "your account signed in to the portal on " + s.BeganAt.Format("2 Jan at 15:04") + " UTC (" + s.Browser + ")"
+}

@@ -114,6 +114,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"CheckInvitation": Player | Admin, "JoinClan": Player | Admin, "LeaveClan": Player | Admin, "AddServer": Player | staff,
 		"PrepareName": staff, "AddAccount": staff, "ResetKey": staff, "Ban": staff, "Unban": staff,
 		"AddClan": staff, "AddMember": staff, "RemoveMember": staff, "SetRanked": staff, "VoidMatch": staff, "Recompute": staff,
+		"EditSite": staff, "CheckRegistration": Visitors,
 		"MakeSignInCode": Members, "MakeSignInCodeFor": Operator,
 		"OwnAccount": Members, "OwnData": Members, "FoundClan": Members, "WithdrawClanRequest": Members, "AnswerInvitation": Members,
 		"Rename": Owner, "NameKey": Owner, "AddKey": Owner, "RemoveKey": Owner, "RenewRecoveryCode": Owner, "Erase": Owner,
@@ -162,7 +163,7 @@ func TestAKeyThatHasEndedAllowsNothing(t *testing.T) {
 				unproved := []Actor{{Role: Player, AccountID: 1}, {Role: Admin, AccountID: 2}, {Role: Admin}}
 				for _, m := range operations() {
 					for _, actor := range append(unproved, w.actors[Player], w.actors[Admin]) {
-						if openToGuests := m.Name == "Register" || m.Name == "ReplaceKey"; !openToGuests && !w.refuses(m, actor) {
+						if openToGuests := m.Name == "Register" || m.Name == "CheckRegistration" || m.Name == "ReplaceKey"; !openToGuests && !w.refuses(m, actor) {
 							t.Errorf("%s allows %+v", m.Name, actor)
 						}
 					}

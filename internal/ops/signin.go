@@ -139,7 +139,7 @@ func (in SignIns) Unlock(ctx context.Context, v Visit, typed string) error {
 		return err
 	}
 	if hash == "" {
-		return model.Errorf(model.Conflict, "%s has no recovery code yet: ask an admin for one", v.Actor.Name)
+		return model.Errorf(model.Conflict, "your account has no recovery code yet: ask an admin for one")
 	}
 	if err := in.s.checkCode(v.Actor, v.Actor.Name, code, hash); err != nil {
 		return err

@@ -96,8 +96,12 @@ func (s *Session) KeyPassed(name string) (account.Entry, bool) {
 	return entry, true
 }
 
-// KeyFailed records that the visitor's everyday key did not pass.
+// KeyFailed records that the visitor's everyday key did not pass. For a newcomer, who has no account yet, that is no failure.
 func (s *Session) KeyFailed(name string) {
+	if _, registered := s.room.cfg.Directory.Lookup(name); !registered {
+		s.record(model.EventKeyUnregistered)
+		return
+	}
 	s.record(model.EventKeyFailed, secret.Public(name, account.MaxNameLen))
 }
 

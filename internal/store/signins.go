@@ -136,3 +136,9 @@ func (q Queries) RecoveryHash(ctx context.Context, accountID int64) (hash string
 func (tx *Tx) SetRecoveryHash(ctx context.Context, accountID int64, hash string) error {
 	return failed(tx.db(ctx).Exec("UPDATE accounts SET recovery_hash = ? WHERE id = ?", hash, accountID).Error)
 }
+
+// EverydaySignInsSince returns those accounts' sign-ins by an everyday key, ended or not, that began after a time. The newest is first.
+func (q Queries) EverydaySignInsSince(ctx context.Context, accountIDs []int64, since time.Time) (recent []SignIn, err error) {
+	err = q.db(ctx).Table("sign_ins").Where("account_id"+in(accountIDs)+" AND domain_hash = ? AND began_at > ?", "", since.Unix()).Order("id DESC").Find(&recent).Error
+	return recent, failed(err)
+}

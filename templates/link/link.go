@@ -19,6 +19,9 @@ const (
 	Maps        = "/maps"
 	Log         = "/log"
 	Search      = "/search"
+	Rules       = "/rules"
+	Contact     = "/contact"
+	Privacy     = "/privacy"
 	Feed        = "/feed.atom"
 	API         = "/api/v1"
 )
@@ -27,6 +30,7 @@ const (
 const (
 	Login        = "/login"
 	LoginConfirm = "/login/confirm"
+	LoginDemo    = "/login/demo"
 	Logout       = "/logout"
 	Account      = "/account"
 	SignIns      = "/account/sign-ins"

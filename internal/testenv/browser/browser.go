@@ -108,6 +108,16 @@ func (b *Browser) Follow(selector string) int {
 	return int(response.Status)
 }
 
+// Back presses the browser's button of that name, and waits until the address has changed.
+func (b *Browser) Back() {
+	b.tb.Helper()
+	from := Eval[string](b, "setTimeout(() => history.back()), location.href")
+	testenv.Eventually(b.tb, "the page before", func() bool {
+		at, err := chromedp.Run(b.tab, chromedp.Evaluate[string]("location.href")) // It fails between the two pages.
+		return err == nil && at != from
+	})
+}
+
 // Type types text into a field.
 func (b *Browser) Type(selector, text string) {
 	b.tb.Helper()
