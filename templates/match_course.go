@@ -134,7 +134,7 @@ func courseInWords(m view.Match) string {
 	for i, side := range m.Sides {
 		// One behind is no more than the other's first frag.
 		if other := s.Sides.Items[1-i]; side.Score > m.Sides[1-i].Score && other.BestLead > 1 {
-			text += fmt.Sprintf(" %s came back from %s behind.", sideName(m, side), format.Count(other.BestLead))
+			return fmt.Sprintf("%s %s came back from %s behind.", text, sideName(m, side), format.Count(other.BestLead))
 		}
 	}
 	return text

@@ -81,7 +81,11 @@ func TestLiveGamesEndAsRecords(t *testing.T) {
 	}
 	service, stopped := stats.New(st, slog.New(slog.DiscardHandler)), make(chan error)
 	go func() { stopped <- service.Run(t.Context()) }()
-	t.Cleanup(func() { <-stopped })
+	t.Cleanup(func() {
+		if err := <-stopped; err != nil {
+			t.Error(err)
+		}
+	})
 	if err := l.Advance(t.Context(), service, now.Add(15*time.Minute)); err != nil {
 		t.Fatal(err)
 	}

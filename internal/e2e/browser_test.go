@@ -22,7 +22,7 @@ func demoPages(node *testenv.Node) []string {
 	const longest = "the_longest_name_that_is_allowed"
 	pages := []string{
 		link.Home, link.Join, link.Join + "?name=" + strings.ToUpper(longest[1:]), link.Clans, link.Servers, link.Maps, link.Log, link.LogEntry(1),
-		link.Leaderboard + "?by=team", link.Leaderboard + "?by=insta&list=unranked", link.Leaderboard + "?by=clan",
+		link.Leaderboard + "?by=team", link.Leaderboard + "?by=insta&list=unranked", link.Leaderboard + "?by=clan", link.Leaderboard + "?by=frags_per_minute",
 		link.Leaderboard + "?by=frags&find=" + longest, link.Matches, link.Matches + "?mode=1&player=" + longest,
 		link.Player(longest), link.Player(demo.Newcomer), link.Versus(longest, "q?a#z/"), link.Map("ot"), link.Search + "?q=o",
 	}
@@ -32,6 +32,14 @@ func demoPages(node *testenv.Node) []string {
 	node.GetJSON(link.API+"/matches?limit=100", &matches)
 	for _, m := range matches.Items {
 		sorts[fmt.Sprint("match", m.Rated, len(m.Teams), len(m.Teams) == 0 && len(m.Players) > 2)] = link.Match(m.ID)
+		switch {
+		case !m.Recorded:
+			sorts["match without a record"] = link.Match(m.ID)
+		case strings.HasSuffix(m.Mode.Name, "ctf"):
+			sorts["match with flags"] = link.Match(m.ID)
+		case len(m.Players) > 18:
+			sorts["match of a crowd"] = link.Match(m.ID)
+		}
 	}
 	var servers api.List[api.ServerRow]
 	node.GetJSON(link.API+link.Servers, &servers)
@@ -61,7 +69,7 @@ func TestChromiumWalksTheDemo(t *testing.T) {
 	links := map[string]bool{}
 	inspect := func(page string) {
 		b.Expand()
-		for _, width := range []int{360, 1280} {
+		for _, width := range []int{320, 1280} {
 			b.Resize(width, 800)
 			for _, scheme := range []string{"dark", "light"} {
 				b.Prefer(scheme)

@@ -179,6 +179,7 @@ func duelReachesThePortal(t *testing.T) {
 		t.Errorf("want a rated instagib duel on the arena, got %+v", match)
 	}
 	v.wantPage(match, "pix beats miu", winner, loser)
+	v.wantStory(match, "rifle")
 
 	var rated struct {
 		Players []struct {

@@ -72,7 +72,9 @@ func playForFrags(v *venue, mode model.Mode, pix, miu *gamer) {
 	pix.suicide()
 	v.TimeUp()
 	one, other := pix.line("evil", "draw"), miu.line("good", "draw")
-	wantLines(v.t, v.onlyMatch().Players, one, other)
+	match := v.onlyMatch()
+	wantLines(v.t, match.Players, one, other)
+	v.wantStory(match, "rifle", "pistol")
 }
 
 // playForObjective has pix win for evil with fewer frags than miu.
@@ -104,6 +106,7 @@ func playForObjective(v *venue, mode model.Mode, pix, miu *gamer) {
 	match := v.onlyMatch()
 	wantLines(v.t, match.Players, want...)
 	v.wantPage(match, "Team evil beats Team good", want...)
+	v.wantStory(match, "rifle", "pistol")
 	if _, page := v.node.Get(fmt.Sprintf("/matches/%d", match.ID)); allBases.MatchString(htmlTags.ReplaceAllString(page, " ")) {
 		v.t.Error("the page shows the game's mark for an outright win as a score")
 	}
