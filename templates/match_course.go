@@ -59,6 +59,14 @@ func newScoreChart(m view.Match) scoreChart {
 	return c
 }
 
+// changeY places a lead change. One by taking all bases has no score of its own, and goes at the end of its side's line.
+func (c scoreChart) changeY(m view.Match, change story.LeadChange) chart.Percent {
+	if change.Score >= rec.AllBases && m.Sides[change.Side].Outright && change.Side < len(c.Named) {
+		return c.Named[change.Side].EndY
+	}
+	return c.Y(change.Score)
+}
+
 // sideClass gives one of the first few sides its kind of line, and its colour: the game's own, if it is good against evil.
 func sideClass(m view.Match, side int) string {
 	class := "side-" + strconv.Itoa(side)

@@ -37,7 +37,7 @@ func storyPanels(m view.Match) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		s := m.Story
-		duel := len(s.Players.Items) == 2
+		duel := len(s.Players.Items) == 2 && s.FirstKill != nil
 		if len(s.Timeline) > 0 || len(s.Streaks) > 0 || duel {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"cards fit\">")
 			if templ_7745c5c3_Err != nil {
