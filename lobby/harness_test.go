@@ -54,7 +54,7 @@ func startSite(t *testing.T, options ...func(*Config)) *site {
 	directory := account.NewDirectory(st, logger)
 	log := publiclog.NewWriter(st, logger)
 	operations := ops.New(ops.Config{Store: st, Log: log, Directory: directory, Registration: ops.Open, Trust: trust, Now: time.Now})
-	room := presence.NewRoom(presence.Config{Directory: directory, Log: log, Trust: trust, Now: time.Now})
+	room := presence.NewRoom(presence.Config{Store: st, Directory: directory, Log: log, Trust: trust, Now: time.Now})
 	commands := command.NewLobby(command.LobbyConfig{Site: sitetext.NewMirror(st), Ops: operations, Room: room, Directory: directory, Store: st, Domain: domain, Logger: logger})
 	background(t, log.Run)
 

@@ -135,7 +135,7 @@ func (v *visitor) explainFailedKey(name string, err error) {
 		v.fail("your key is for %s, which is not an account yet; to register it, type:", shown)
 		v.Tell(cubescript.Lines{Domain: v.lobby.cfg.Domain}.Register(shown, ""))
 	case entry.Banned:
-		v.fail("the account %s is banned, and only an admin can lift that", entry.Name)
+		v.fail("the account %s is banned: the portal's log says why and for how long, and an admin can lift that", entry.Name)
 		v.Tell(v.lobby.cfg.Commands.WhomToAsk())
 	case errors.Is(err, errNoAnswer):
 		v.fail("your game did not answer for the key of %s; to try again, type /sauth", entry.Name)
@@ -185,7 +185,11 @@ func (v *visitor) testAdminKey(ctx context.Context, key offer) {
 		}
 	default:
 		v.session.AdminPassed(admin)
-		v.pass("you are recognised as the admin %s; for your commands, type /servcmd help", admin.Name)
+		role := "admin"
+		if admin.Moderator {
+			role = "moderator"
+		}
+		v.pass("you are recognised as the %s %s; for your commands, type /servcmd help", role, admin.Name)
 		v.lobby.cfg.Commands.TellOfSignIns(ctx, v.session)
 	}
 }

@@ -39,8 +39,8 @@ const (
 	nodesAgreeWithin = 2 * time.Second
 	// closeWithin bounds the wait for commands and goodbyes on shutdown.
 	closeWithin = 8 * time.Second
-	// roundEvery is how often helloWithin is checked and the list of admins is updated.
-	roundEvery = time.Second
+	// roundEvery is how often helloWithin is checked, and kicks, bans and the list of the staff take effect.
+	roundEvery = 250 * time.Millisecond
 )
 
 // Past these rates, the request is refused.

@@ -122,6 +122,7 @@ func (s *Server) Run(ctx context.Context) error {
 	helpers.Go(func() { _ = s.master.Run(open) }) // these return only nil
 	helpers.Go(func() { _ = s.gauth.Run(open) })
 	helpers.Go(func() { s.stayListed(open) })
+	helpers.Go(func() { _ = s.cfg.Room.Run(open, s.cfg.Logger) })
 	helpers.Go(s.answerBrowsers)
 
 	_ = s.cfg.Game.SetReadBuffer(readBuffer) // the system's default also works

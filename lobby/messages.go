@@ -13,9 +13,9 @@ var errUnknownMessage = errors.New("unknown message")
 // request is a message from a visitor that the lobby acts on.
 type request struct {
 	kind cube.Message
-	// text is a nickname, a line of chat, a command or a challenge's answer.
+	// text is a nickname, a line of chat, a command, a challenge's answer or the reason for a kick.
 	text string
-	// number is the clock of a ping or the id of a challenge.
+	// number is the clock of a ping, the id of a challenge, or the client number to kick.
 	number int
 	// key is the one on offer, or the one that an answer is for.
 	key offer
@@ -40,8 +40,7 @@ var ignored = map[cube.Message]string{
 	cube.MsgRecordDemo: "i", cube.MsgSound: "i", cube.MsgSwitchModel: "i",
 
 	cube.MsgGetDemo: "ii", cube.MsgSpectator: "ii", cube.MsgSwitchTeam: "s", cube.MsgMapCRC: "si",
-	cube.MsgMapVote: "si", cube.MsgKick: "is", cube.MsgSetTeam: "is", cube.MsgSetMaster: "iis",
-	cube.MsgAuthKick: "ssis",
+	cube.MsgMapVote: "si", cube.MsgSetTeam: "is", cube.MsgSetMaster: "iis",
 }
 
 // parse returns the requests in a packet. A message that only a playing or
@@ -64,6 +63,11 @@ func parse(packet []byte) ([]request, error) {
 			req.key = offer{domain: r.Text(), name: r.Text()}
 		case cube.MsgAuthAns:
 			req.key.domain, req.number, req.text = r.Text(), r.Int(), r.Text()
+		case cube.MsgAuthKick: // The key that it offers is not tested: the staff have passed theirs.
+			skip(r, "ss")
+			fallthrough
+		case cube.MsgKick:
+			req.kind, req.number, req.text = cube.MsgKick, r.Int(), r.Text()
 		case cube.MsgEditVar:
 			wanted = false
 			skipEditVar(r)
@@ -140,7 +144,7 @@ func appendSpectator(w *cube.Writer, cn int, nick string) *cube.Writer {
 		Message(cube.MsgSpectator).Int(cn, 1)
 }
 
-// appendAdmins locks the game and colours the admins' names on the scoreboard.
+// appendAdmins locks the game and colours the staff's names on the scoreboard.
 func appendAdmins(w *cube.Writer, admins []int) *cube.Writer {
 	const adminPrivilege, end = 3, -1
 	w.Message(cube.MsgCurrentMaster).Int(int(masterMode))

@@ -9,19 +9,25 @@ import (
 
 func TestWhatASpectatorsGameSendsDoesNotHideTheChatAfterIt(t *testing.T) {
 	for name, before := range map[string]*cube.Writer{
-		"the map's checksum":  message(cube.MsgMapCRC).Text("").Int(0),
-		"a ping's outcome":    message(cube.MsgClientPing).Int(300),
-		"/fog 500":            message(cube.MsgEditVar).Int(0).Text("fog").Int(500),
-		"/spinsky 0.5":        message(cube.MsgEditVar).Int(1).Text("spinsky").Raw([]byte{0, 0, 0, 0x3f}),
-		"/maptitle x":         message(cube.MsgEditVar).Int(2).Text("maptitle").Text("x"),
-		"/setmaster 1":        message(cube.MsgSetMaster).Int(0, 1).Text(""),
-		"/spectator 0, /kick": message(cube.MsgSpectator).Int(0, 0).Message(cube.MsgKick).Int(1).Text("why"),
-		"/authkick":           message(cube.MsgAuthKick).Text("").Text("pix").Int(1).Text(""),
+		"the map's checksum": message(cube.MsgMapCRC).Text("").Int(0),
+		"a ping's outcome":   message(cube.MsgClientPing).Int(300),
+		"/fog 500":           message(cube.MsgEditVar).Int(0).Text("fog").Int(500),
+		"/spinsky 0.5":       message(cube.MsgEditVar).Int(1).Text("spinsky").Raw([]byte{0, 0, 0, 0x3f}),
+		"/maptitle x":        message(cube.MsgEditVar).Int(2).Text("maptitle").Text("x"),
+		"/setmaster 1":       message(cube.MsgSetMaster).Int(0, 1).Text(""),
+		"/spectator 0":       message(cube.MsgSpectator).Int(0, 0),
 	} {
 		got, err := parse(before.Message(cube.MsgText).Text("hi").Bytes())
 		if want := []request{{kind: cube.MsgText, text: "hi"}}; err != nil || !slices.Equal(got, want) {
 			t.Errorf("after %s: %v, %v", name, got, err)
 		}
+	}
+}
+
+func TestBothKindsOfKickAreRead(t *testing.T) {
+	got, err := parse(message(cube.MsgKick).Int(1).Text("why").Message(cube.MsgAuthKick).Text("domain").Text("pix").Int(2).Text("").Bytes())
+	if want := []request{{kind: cube.MsgKick, number: 1, text: "why"}, {kind: cube.MsgKick, number: 2}}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

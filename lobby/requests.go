@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 	"unicode/utf8"
 
@@ -50,6 +51,8 @@ func (s *Server) receive(v *visitor, channel uint8, packet []byte, now time.Time
 	pinged := false
 	for _, req := range requests {
 		switch {
+		case req.kind != cube.MsgPing && s.putOutIfDue(v):
+			return
 		case req.kind == cube.MsgPing && !pinged: // the game puts at most one in a packet
 			pinged = true
 			v.peer.SendUnreliable(cube.MessageChannel, message(cube.MsgPong).Int(req.number).Bytes())
@@ -81,6 +84,8 @@ func (s *Server) act(v *visitor, req request, now time.Time) {
 		}
 	case cube.MsgServCmd:
 		s.queueCommand(v, req.text)
+	case cube.MsgKick:
+		s.queueCommand(v, fmt.Sprintf("kick %d %s", req.number, req.text))
 	case cube.MsgAuthTry:
 		v.offered(req.key, now)
 	case cube.MsgAuthAns:

@@ -21,6 +21,9 @@ func (s *Server) admit(ctx context.Context, peer *enet.Peer, now time.Time) {
 	case s.closing:
 		refuse(cube.ReasonNone)
 		return
+	case s.cfg.Room.KeepsOut(addr):
+		refuse(cube.ReasonBanned)
+		return
 	case !s.joins.Allow(addr, now):
 		refuse(cube.ReasonOverflow)
 		return
@@ -112,16 +115,28 @@ func (s *Server) tellOthers(except *visitor, packet *cube.Writer) {
 	}
 }
 
-// makeRound drops those who never gave a name, and keeps up with who is an
-// admin, which a shell on another machine can change at any time.
+// putOutIfDue dismisses a visitor who has been kicked or banned, and reports whether it did.
+func (s *Server) putOutIfDue(v *visitor) bool {
+	if v.session == nil {
+		return false
+	}
+	why := v.session.MustLeave()
+	if why != "" {
+		s.dismiss(v, cube.ReasonKicked, why)
+	}
+	return why != ""
+}
+
+// makeRound drops those who never gave a name, and keeps up with who must leave and
+// who is of the staff, which a shell on another machine can change at any time.
 func (s *Server) makeRound(now time.Time) {
 	var admins []int
 	for cn, v := range s.seats {
 		switch {
-		case v == nil:
+		case v == nil, s.putOutIfDue(v):
 		case v.session == nil && now.Sub(v.lastAct) > helloWithin:
 			s.dismiss(v, cube.ReasonTimeout, "your game did not introduce itself")
-		case v.session != nil && v.session.Actor().Role == ops.Admin:
+		case v.session != nil && v.session.Actor().Role&ops.Staff != 0:
 			admins = append(admins, cn)
 		}
 	}

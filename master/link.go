@@ -81,6 +81,7 @@ func newLink(m *Master, conn net.Conn, peer netip.Addr) *link {
 	l := &link{master: m, conn: conn, peer: peer, server: m.registry.Open(peer), slots: make(chan struct{}, maxJobs)}
 	l.lasting, l.giveUp = context.WithCancel(context.Background())
 	l.logins.size = keptLogins
+	l.server.TakeNotes(l.note)
 	return l
 }
 

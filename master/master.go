@@ -153,6 +153,7 @@ func (m *Master) Run(ctx context.Context) error {
 	lasting, stopRegistry := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
 	background.Go(func() { m.registry.Run(lasting) })
+	background.Go(func() { m.sendOwnerCodes(ctx) })
 	defer background.Wait()
 	defer stopRegistry()
 

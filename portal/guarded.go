@@ -25,6 +25,9 @@ func (p *Portal) guardedRoutes() []guarded {
 		p.demoRoutes(),
 		p.siteRoutes(),
 		p.accountRoutes(), p.memberRoutes(), p.leaderRoutes(),
+		p.consoleRoutes(),
+		p.reportRoutes(),
+		p.serverOwnerRoutes(),
 	)
 }
 

@@ -24,9 +24,9 @@ import (
 func crawl(s *site, visit func(reply)) {
 	seen, queue := map[string]bool{}, []string{"/", "/search"}
 	for len(queue) > 0 {
-		r := s.page(queue[0])
+		r := s.get(queue[0])
 		queue = queue[1:]
-		if !strings.HasPrefix(r.header.Get("Content-Type"), "text/html") {
+		if strings.HasPrefix(r.header.Get("Location"), link.Login) || !strings.HasPrefix(r.is(http.StatusOK).header.Get("Content-Type"), "text/html") {
 			continue
 		}
 		visit(r)

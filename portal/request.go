@@ -120,8 +120,10 @@ func (r *request) frame() templates.Frame {
 		r.notice = r.takeNotice()
 	}
 	return templates.Frame{
-		Visitor: templates.Visitor{Name: r.actor.Name, Registered: r.actor.AccountID != 0, Staff: r.actor.Role&ops.Staff != 0, Token: r.token},
-		Site:    r.cfg.Site.Site(), LobbyPort: r.cfg.LobbyPort,
+		Visitor: templates.Visitor{
+			Name: r.actor.Name, Registered: r.actor.AccountID != 0, Staff: r.actor.Role&ops.Staff != 0, Admin: r.actor.Role == ops.Admin, Token: r.token,
+		},
+		Site: r.cfg.Site.Site(), LobbyPort: r.cfg.LobbyPort,
 		Notice: r.notice, Attempt: r.refused,
 		Here: r.here, Origin: scheme + authority, Host: cmp.Or(r.cfg.PublicHost, host),
 		Domain: r.cfg.Domain, MasterPort: r.cfg.MasterPort, Demo: r.cfg.Demo, Now: r.cfg.League.Now(),

@@ -85,6 +85,10 @@ func (p *Portal) addMiddleware() {
 		},
 	)
 	p.app.Use(link.API, cors.New(cors.Config{AllowMethods: "GET,HEAD", ExposeHeaders: "ETag,Retry-After"}))
+	p.app.Use([]string{link.Log, link.API + link.Log}, func(c *fiber.Ctx) error {
+		c.Set("X-Robots-Tag", "noindex, noarchive")
+		return c.Next()
+	})
 	p.app.Use(
 		p.throttle,
 		compress.New(compress.Config{
@@ -120,8 +124,8 @@ func (p *Portal) addRoutes() {
 	p.app.Get(openAPIPath, func(c *fiber.Ctx) error { return c.Type("json", "utf-8").SendString(api.OpenAPI) })
 }
 
-// robots keeps crawlers out of filters and pairings, whose number has no end.
-const robots = "User-agent: *\nDisallow: /*?\nDisallow: /players/*/vs/\nDisallow: /api/\n"
+// robots keeps crawlers out of the log, which has chat, and out of filters and pairings, whose number has no end.
+const robots = "User-agent: *\nDisallow: /*?\nDisallow: /players/*/vs/\nDisallow: /api/\nDisallow: /log\n"
 
 func sendStatic(c *fiber.Ctx) error {
 	file, ok := static.Lookup(c.Path())

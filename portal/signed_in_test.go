@@ -53,7 +53,11 @@ func (s *site) code(name string, role ops.Role) string {
 	entry, _ := s.accounts.Lookup(name)
 	proof := ops.Proof{AccountID: entry.ID, KeyID: entry.KeyID()}
 	if role&ops.Staff != 0 {
-		proof.DomainHash = secret.Hash(must(s.ops.Promote(ctx, ops.TheOperator(), name)).Domain)
+		appoint := s.ops.Promote
+		if role == ops.Moderator {
+			appoint = s.ops.MakeModerator
+		}
+		proof.DomainHash = secret.Hash(must(appoint(ctx, ops.TheOperator(), name)).Domain)
 	}
 	return must(s.ops.MakeSignInCode(ctx, ops.Identify(s.accounts, proof))).Code
 }

@@ -699,7 +699,7 @@ func Clan(f Frame, p view.ClanProfile, q ChartQuery, h History, log []model.LogE
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = logList(log).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = logList(f, log).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -18,7 +18,7 @@ const (
 type Visitor struct {
 	Name string
 	// Registered is false for one of the staff who has no account yet.
-	Registered, Staff bool
+	Registered, Staff, Admin bool
 	// Token must come back with each form.
 	Token string
 }

@@ -146,7 +146,7 @@ func (d *Directory) AdminByHash(domainHash string) (Admin, bool) {
 	for _, a := range d.current.Load().admins {
 		if a.DomainHash == domainHash && !a.Banned {
 			key, err := auth.ParsePublicKey(a.PublicKey)
-			return Admin{AccountID: a.AccountID, Name: a.Name, Key: key, DomainHash: domainHash}, err == nil
+			return Admin{AccountID: a.AccountID, Name: a.Name, Key: key, DomainHash: domainHash, Moderator: a.Moderator}, err == nil
 		}
 	}
 	return Admin{}, false

@@ -66,8 +66,11 @@ func CheckNameIsFree(ctx context.Context, q store.Queries, name model.Name, own 
 	} else if taken {
 		return Clash("name", name.Display, held)
 	}
-	erased, err := q.NameErased(ctx, name)
-	if erased {
+	retired, err := q.NameErased(ctx, name)
+	if !retired && err == nil {
+		retired, err = q.NameIsHidden(ctx, name)
+	}
+	if retired {
 		// The name is left out, since a refusal in the lobby goes into the public log.
 		return model.Errorf(model.Conflict, "that name is retired, and nobody can have it")
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/presence"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
+	"github.com/sauerworld/sauerworld/internal/retry"
 )
 
 // operatorOps returns the operations for a command that exits once it has run one.
@@ -28,12 +29,22 @@ func (n *node) newOps(log *publiclog.Writer) *ops.Service {
 // newLobbyCommands returns an empty room, and the commands of its visitors.
 func (n *node) newLobbyCommands(log *publiclog.Writer) (*presence.Room, *command.Lobby) {
 	operations := n.newOps(log)
-	room := presence.NewRoom(presence.Config{Directory: n.accounts, Log: log, Trust: n.Trust, Now: time.Now})
+	room := presence.NewRoom(presence.Config{Directory: n.accounts, Store: n.store, Log: log, Trust: n.Trust, Now: time.Now})
 	return room, command.NewLobby(command.LobbyConfig{
 		Ops: operations, Room: room, Directory: n.accounts, Store: n.store, Stats: leagueFigures{n.league}, Domain: n.Domain, Logger: n.log,
 		// The lobby cannot tell at which address a visitor has reached it, so it names the portal only if the settings do.
 		Site: n.site, PortalURL: func() string { return n.publicPortalURL(netip.AddrFrom4([4]byte{127, 0, 0, 1})) },
 	})
+}
+
+// liftBansEvery is how soon after its end a ban is lifted.
+const liftBansEvery = 5 * time.Second
+
+// liftEndedBans runs until ctx ends, and then returns nil.
+func (n *node) liftEndedBans(ctx context.Context) error {
+	outage := retry.Outage{Logger: n.log, Began: "cannot lift the bans that have ended", Ended: "lifting ended bans again"}
+	retry.Every(ctx, liftBansEvery, outage, func(ctx context.Context) error { return ops.LiftEndedBans(ctx, n.store, time.Now()) })
+	return nil
 }
 
 // leagueFigures gives the lobby's stats command the figures of the player's page.

@@ -51,6 +51,7 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 func (n *node) addServices() {
 	n.addTask("accounts", n.accounts.Run)
 	n.addTask("erasures", n.finishErasures)
+	n.addTask("bans", n.liftEndedBans)
 	n.addTask("stats", n.stats.Run)
 	if n.plays(rolePortal) || n.plays(roleLobby) {
 		n.addTask("site", n.site.Run)

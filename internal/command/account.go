@@ -107,42 +107,54 @@ func (c *call) resetKey(ctx context.Context) (err error) {
 }
 
 func (c *call) ban(ctx context.Context) error {
-	banned, err := c.ops.Ban(ctx, c.actor, c.args[0], strings.Join(c.args[1:], " "))
+	banned, err := c.ops.Ban(ctx, c.actor, c.args[0], c.rest(1))
+	return c.sayBanned(banned, "", err)
+}
+
+func (c *call) sayBanned(banned model.Account, terms string, err error) error {
 	if err == nil {
-		c.sayf("%s is banned; %s lifts the ban", banned.Name, c.line("unban", banned.Name))
+		c.sayf("%s is banned%s; %s lifts the ban", banned.Name, terms, c.line("unban", banned.Name))
 	}
 	_, name := refused(err)
 	return c.adviseOn(err, ops.IsBanned, "to lift the ban, type "+c.line("unban", name))
 }
 
 func (c *call) unban(ctx context.Context) error {
-	freed, err := c.ops.Unban(ctx, c.actor, c.args[0])
-	if err == nil {
-		c.sayf("%s is no longer banned", freed.Name)
+	lifted, err := c.ops.Unban(ctx, c.actor, c.args[0])
+	if c.recomputes = lifted.Cheating; err == nil {
+		c.sayf("%s is no longer banned", lifted.Name)
 	}
 	return err
 }
 
 func (c *call) promote(ctx context.Context) error {
-	p, err := c.ops.Promote(ctx, c.actor, c.args[0])
+	appoint, role := c.ops.Promote, "an admin"
+	switch model.FoldName(c.arg(1)) {
+	case "", "admin":
+	case "moderator":
+		appoint, role = c.ops.MakeModerator, "a moderator"
+	default:
+		return invalid("after the name comes the word moderator, or nothing for an admin")
+	}
+	p, err := appoint(ctx, c.actor, c.args[0])
 	if _, name := refused(err); err != nil {
 		return c.adviseOn(c.adviseOnTakenName(err), ops.IsBanned, "first type "+c.line("unban", name))
 	}
 	private := cubescript.Lines{Domain: p.Domain}
-	c.sayf("%s is an admin. These lines are secret and are shown only once. Paste them into the game's console.", p.Name)
+	c.sayf("%s is %s. These lines are secret and are shown only once. Paste them into the game's console.", p.Name, role)
 	c.sayAll("", "Once, to store the admin key:", private.AuthKey(p.Name, p.Key.Reveal()))
 	if p.ClaimCode != "" {
 		c.sayAll("", "Once, in the lobby, to register the account with an everyday key:")
 		c.sayAll(steps(c.lines, p.Name, p.ClaimCode)...)
 	}
-	c.sayAll("", "On each visit to the lobby, and never on another server, to act as an admin:", private.Test())
+	c.sayAll("", "On each visit to the lobby, and never on another server, to act as "+role+":", private.Test())
 	return nil
 }
 
 func (c *call) demote(ctx context.Context) error {
 	name, err := c.ops.Demote(ctx, c.actor, c.args[0])
 	if err == nil {
-		c.sayf("%s is no longer an admin", name)
+		c.sayf("%s is no longer an admin or a moderator", name)
 	}
 	return err
 }

@@ -16,15 +16,25 @@ import (
 	"github.com/sauerworld/sauerworld/internal/secret"
 )
 
+// place is where a command is typed.
+type place uint8
+
+const (
+	inLobby place = iota
+	inShell
+	inConsole
+)
+
 // call is one run of a command.
 type call struct {
+	place place
 	ops   *ops.Service
 	actor ops.Actor
 	lines cubescript.Lines
 	say   func(line string)
-	// room is empty in the shell.
+	// room is empty outside the lobby.
 	room *presence.Room
-	// lobby and session are nil in the shell, which has no command that uses them.
+	// lobby and session are nil outside the lobby, where no command uses them.
 	lobby   *Lobby
 	session *presence.Session
 
@@ -32,9 +42,11 @@ type call struct {
 	args    []string
 	// advice follows a refusal. It may hold secrets, so unlike the refusal it is not logged.
 	advice []string
+	// recomputes is set by a command that only sometimes leaves totals and ratings to be recomputed.
+	recomputes bool
 }
 
-func (c *call) inShell() bool { return c.actor.Role == ops.Operator }
+func (c *call) inShell() bool { return c.place == inShell }
 
 // read finds the command that words name. No words mean help.
 func (c *call) read(words []string) (err error) {
@@ -75,14 +87,22 @@ func (c *call) checkRole() error {
 		return model.Errorf(model.Forbidden, "%s %s", c.command.name, why)
 	}
 	switch cmd := c.command; {
+	case cmd.notInLobby && c.place == inLobby:
+		return refuse("does not work in the lobby", "the staff have it in the portal's console: to sign in, type "+c.line("login"))
 	case cmd.who&c.actor.Role != 0:
 		return nil
 	case c.inShell():
 		return refuse("works only in the lobby", "connect to the lobby, and type /servcmd "+cmd.synopsis())
 	case cmd.who == ops.Operator:
 		return refuse("works only from the host's shell", "on the host, type sauerworld admin "+cmd.synopsis())
+	case c.actor.Role == ops.Moderator:
+		return refuse("is for admins, and you are a moderator", "ask an admin")
 	case cmd.who&ops.Player == 0:
-		return refuse("is for admins, and the everyday key does not make you one",
+		who := "admins"
+		if cmd.who&ops.Moderator != 0 {
+			who = "admins and moderators"
+		}
+		return refuse("is for "+who+", and the everyday key does not make you one",
 			"if you are one, offer your admin key with /dauth and your private domain; otherwise ask an admin")
 	default:
 		return refuse("needs an account", "type "+c.lines.Test()+" to use your key, or "+c.line("whoami")+" to see how to get one")
@@ -97,8 +117,14 @@ func (c *call) arg(i int) string {
 	return c.args[i]
 }
 
+// rest returns the arguments from one on, as one text.
+func (c *call) rest(i int) string { return strings.Join(c.args[min(i, len(c.args)):], " ") }
+
 // line returns a command as this actor would type it.
 func (c *call) line(verb string, args ...string) string {
+	if c.place == inConsole {
+		return "“" + verb + "”"
+	}
 	prefix, quoted := "/servcmd ", cubescript.Argument
 	if c.inShell() {
 		prefix, quoted = "sauerworld admin ", shellArgument

@@ -23,7 +23,7 @@ func TestEveryCommandHasHelpAndUsage(t *testing.T) {
 			t.Errorf("%s is incomplete", cmd.name)
 		}
 		boss.types("help "+cmd.name, cmd.synopsis(), cmd.help)
-		if cmd.minArgs > 0 && cmd.who&ops.Admin != 0 {
+		if cmd.minArgs > 0 && cmd.who&ops.Admin != 0 && !cmd.notInLobby {
 			boss.types(cmd.name, "usage: /servcmd "+cmd.synopsis())
 		}
 	}
@@ -35,20 +35,22 @@ func TestEveryCommandHasHelpAndUsage(t *testing.T) {
 
 func TestWhoMayRunWhat(t *testing.T) {
 	const (
-		anyone   = "help whoami stats register newkey"
-		accounts = anyone + " login invite accept decline leave addserver"
-		power    = " makeacc adduser resetkey addclan addmember removemember ban unban rank unrank void recompute"
+		anyone    = "help whoami stats register newkey"
+		accounts  = anyone + " login invite accept decline leave addserver"
+		power     = " makeacc adduser resetkey addclan addmember removemember ban unban rank unrank void recompute"
+		staffOnly = " waiting closereport visitors tempban bancheater unvoid merge hideentry showentry hidename showname hidematch showmatch hidden" +
+			" banserver banaddress unbanserver declinerank disown joinservers"
 	)
 	l := sqliteLobby(t, ops.Open)
 	everyday, boss := l.player("chief"), l.boss()
 	l.shell("promote", "chief")
-	refused := regexp.MustCompile(`is for admins|needs an account|works only`)
+	refused := regexp.MustCompile(`is for admins|needs an account|works only|does not work in the lobby`)
 
 	for want, reply := range map[string]func(string) string{
-		anyone:           func(line string) string { return l.enter("boss").types(line) },
-		accounts:         func(line string) string { return everyday.types(line) },
-		accounts + power: func(line string) string { return boss.types(line) },
-		"help login addserver" + power + " site promote demote recoverycode erase leader disband clanrequests approveclan refuseclan": func(line string) string {
+		anyone:                                 func(line string) string { return l.enter("boss").types(line) },
+		accounts + " report":                   func(line string) string { return everyday.types(line) },
+		accounts + power + " report kick mute": func(line string) string { return boss.types(line) },
+		"help login addserver" + power + " site promote demote recoverycode erase leader disband clanrequests approveclan refuseclan kick mute" + staffOnly: func(line string) string {
 			_, err := l.try(strings.Fields(line)...)
 			return fmt.Sprint(err)
 		},
@@ -107,13 +109,13 @@ func TestBan(t *testing.T) {
 		boss, pix := l.boss(), l.player("pix")
 		boss.types("ban PIX aimbot from 192.0.2.9", "pix is banned")
 		boss.types("ban pix", "banned already")
-		pix.types("leave", "needs an account")
+		pix.types("leave", "the account pix is banned")
 		entry, _ := l.cfg.Directory.Lookup("pix")
 		if _, ok := entry.Key(); ok || !l.cfg.Directory.Banned()[entry.ID] {
 			t.Errorf("the directory has %+v", entry)
 		}
 		boss.types("unban pix", "no longer banned")
-		if _, ok := pix.KeyPassed("pix"); !ok || len(l.cfg.Directory.Banned()) != 0 {
+		if _, ok := l.enter("pix").KeyPassed("pix"); !ok || len(l.cfg.Directory.Banned()) != 0 {
 			t.Error("the ban outlasts unban")
 		}
 		mustHold(t, l.log(), "boss banned pix: aimbot from [hidden]\n", "boss lifted the ban on pix.")

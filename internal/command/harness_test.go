@@ -51,7 +51,7 @@ func newLobby(tb testing.TB, st *store.Store, mode ops.Registration) *lobby {
 	l.operator = Shell{Ops: ops.New(cfg), Domain: "sauerworld"}
 	cfg.Directory = directory
 	l.Lobby = NewLobby(LobbyConfig{
-		Ops: ops.New(cfg), Room: presence.NewRoom(presence.Config{Directory: directory, Log: l.writer, Trust: trust, Now: now}),
+		Ops: ops.New(cfg), Room: presence.NewRoom(presence.Config{Store: st, Directory: directory, Log: l.writer, Trust: trust, Now: now}),
 		Store: st, Site: sitetext.NewMirror(st), Directory: directory, Domain: "sauerworld", Logger: logger,
 	})
 	return l

@@ -37,22 +37,29 @@ func (c *call) help(context.Context) error {
 		c.sayAll(ShellHelp()...)
 		return nil
 	}
-	var common, adminOnly []string
+	var common, staffOnly []string
 	for _, cmd := range commands() {
 		switch {
-		case cmd.who&c.actor.Role == 0:
-		case cmd.who == ops.Admin|ops.Operator:
-			adminOnly = append(adminOnly, cmd.name)
+		case cmd.who&c.actor.Role == 0, cmd.notInLobby:
+		case cmd.who&ops.Player == 0:
+			staffOnly = append(staffOnly, cmd.name)
 		default:
 			common = append(common, cmd.name)
 		}
 	}
 	c.say("commands: " + strings.Join(common, ", "))
-	if len(adminOnly) > 0 {
-		c.say("as an admin: " + strings.Join(adminOnly, ", "))
+	if len(staffOnly) > 0 {
+		c.sayf("as %s: %s", staffTitle(c.actor), strings.Join(staffOnly, ", "))
 	}
 	c.sayf("type /servcmd before each; %s explains one", c.line("help", "COMMAND"))
 	return nil
+}
+
+func staffTitle(a ops.Actor) string {
+	if a.Role == ops.Moderator {
+		return "a moderator"
+	}
+	return "an admin"
 }
 
 func (c *call) whoami(ctx context.Context) error {
@@ -70,8 +77,8 @@ func (c *call) whoami(ctx context.Context) error {
 			reply += " of clan " + own.ClanTag
 		}
 	}
-	if c.actor.Role == ops.Admin {
-		reply += ", an admin"
+	if c.actor.Role&ops.Staff != 0 {
+		reply += ", " + staffTitle(c.actor)
 	}
 	c.sayf("%s (client number %d)", reply, c.session.ClientNum())
 	return nil

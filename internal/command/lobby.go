@@ -53,11 +53,16 @@ func (l *Lobby) Run(ctx context.Context, session *presence.Session, line string)
 	if c.command.secret && len(words) > 2 {
 		words = []string{words[0], words[1], secret.Hidden}
 	}
+	if c.command.private {
+		words = words[:1]
+	}
 	typed := secret.Public(strings.Join(words, " "), ops.MaxTextLen)
 	switch {
 	case err == nil && c.command.readOnly:
 		session.Log(model.EventCommandRan, typed)
 	case err == nil:
+	case c.command.private && !isFault(err):
+		c.sayAll(c.refusal(err)...)
 	case ctx.Err() != nil:
 		session.Log(model.EventCommandAbandoned, typed)
 	default:

@@ -11,36 +11,37 @@ import (
 
 // selfServiceCommands returns the rows with which admins help players and clans to run themselves.
 func selfServiceCommands() []command {
-	return []command{
+	accounts, clans := ops.ToManageAccounts.Roles(), ops.ToManageClans.Roles()
+	return outsideLobby([]command{
 		{
-			name: "recoverycode", usage: "NAME", who: ops.Operator, minArgs: 1, maxArgs: 1, run: (*call).recoveryCode,
+			name: "recoverycode", usage: "NAME", who: accounts, minArgs: 1, maxArgs: 1, run: (*call).recoveryCode,
 			help: "makes a recovery code for an account that has none, such as an imported one",
 		},
 		{
-			name: "erase", usage: "NAME", who: ops.Operator, minArgs: 1, maxArgs: 1, run: (*call).erase,
+			name: "erase", usage: "NAME", who: accounts, minArgs: 1, maxArgs: 1, final: true, run: (*call).erase,
 			help: "erases an account for good, for an owner who has asked and cannot sign in",
 		},
 		{
-			name: "leader", usage: "NAME", who: ops.Operator, minArgs: 1, maxArgs: 1, run: (*call).leader,
+			name: "leader", usage: "NAME", who: clans, minArgs: 1, maxArgs: 1, run: (*call).leader,
 			help: "makes an account the leader of the clan that it is in",
 		},
 		{
-			name: "disband", usage: "TAG", who: ops.Operator, minArgs: 1, maxArgs: 1, run: (*call).disband,
+			name: "disband", usage: "TAG", who: clans, minArgs: 1, maxArgs: 1, final: true, run: (*call).disband,
 			help: "takes everyone out of a clan; its matches stay",
 		},
 		{
-			name: "clanrequests", who: ops.Operator, readOnly: true, run: (*call).clanRequests,
+			name: "clanrequests", who: clans, readOnly: true, run: (*call).clanRequests,
 			help: "lists the players who have asked to found a clan",
 		},
 		{
-			name: "approveclan", usage: "NAME", who: ops.Operator, minArgs: 1, maxArgs: 1, run: (*call).approveClan,
+			name: "approveclan", usage: "NAME", who: clans, minArgs: 1, maxArgs: 1, run: (*call).approveClan,
 			help: "makes the clan that a player has asked for, with them as its leader",
 		},
 		{
-			name: "refuseclan", usage: "NAME [REASON]", who: ops.Operator, minArgs: 1, maxArgs: math.MaxInt, run: (*call).refuseClan,
+			name: "refuseclan", usage: "NAME [REASON]", who: clans, minArgs: 1, maxArgs: math.MaxInt, run: (*call).refuseClan,
 			help: "refuses the clan that a player has asked for; the reason is public",
 		},
-	}
+	})
 }
 
 func (c *call) recoveryCode(ctx context.Context) error {

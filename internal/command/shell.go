@@ -20,13 +20,13 @@ type Shell struct {
 
 // Run runs a command, and reports whether it may have left totals and ratings to be recomputed.
 func (s Shell) Run(ctx context.Context, words []string, say func(line string)) (stale bool, err error) {
-	c := &call{ops: s.Ops, actor: ops.TheOperator(), lines: cubescript.Lines{Domain: s.Domain}, say: say, room: new(presence.Room)}
+	c := &call{place: inShell, ops: s.Ops, actor: ops.TheOperator(), lines: cubescript.Lines{Domain: s.Domain}, say: say, room: new(presence.Room)}
 	if err = c.read(words); err == nil {
 		err = c.run(ctx)
 	}
 	switch {
 	case err == nil:
-		return c.command.recomputes, nil
+		return c.command.recomputes || c.recomputes, nil
 	case isFault(err):
 		return false, err
 	}

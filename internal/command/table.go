@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -22,7 +23,13 @@ type command struct {
 	readOnly bool
 	// recomputes marks a command after which totals and ratings may be due to be recomputed.
 	recomputes bool
-	run        func(*call, context.Context) error
+	// private keeps even a refusal of the command out of the log.
+	private bool
+	// notInLobby leaves a command to the shell and the console, and notInConsole to the shell and the lobby.
+	notInLobby, notInConsole bool
+	// final has the console ask first, since the command cannot be undone.
+	final bool
+	run   func(*call, context.Context) error
 }
 
 func (cmd command) synopsis() string { return strings.TrimSpace(cmd.name + " " + cmd.usage) }
@@ -38,9 +45,13 @@ func commandNamed(name string) (command, bool) {
 
 // commands returns the command table, in the order in which help lists it.
 func commands() []command {
-	return append([]command{
+	return slices.Concat(basicCommands(), selfServiceCommands(), lobbyOrderCommands(), staffCommands())
+}
+
+func basicCommands() []command {
+	return []command{
 		{
-			name: "help", usage: "[COMMAND]", who: ops.Visitors | ops.Operator, readOnly: true, maxArgs: 1, run: (*call).help,
+			name: "help", usage: "[COMMAND]", who: ops.Visitors | ops.Operator, readOnly: true, maxArgs: 1, notInConsole: true, run: (*call).help,
 			help: "lists your commands, or explains one",
 		},
 		{
@@ -61,7 +72,7 @@ func commands() []command {
 			help: "replaces an account's key with the one in your game; CODE is its recovery code",
 		},
 		{
-			name: "login", usage: "[NAME]", who: ops.ToUseAccount.Roles() | ops.ToSignOthersIn.Roles(), readOnly: true, maxArgs: 1, run: (*call).login,
+			name: "login", usage: "[NAME]", who: ops.ToUseAccount.Roles() | ops.ToSignOthersIn.Roles(), readOnly: true, maxArgs: 1, notInConsole: true, run: (*call).login,
 			help: "shows a code that signs you in on the portal; only the host's shell gives a NAME",
 		},
 		{
@@ -109,11 +120,11 @@ func commands() []command {
 			help: "takes an account out of its clan",
 		},
 		{
-			name: "ban", usage: "NAME [REASON]", who: ops.ToManageAccounts.Roles(), minArgs: 1, maxArgs: math.MaxInt, run: (*call).ban,
+			name: "ban", usage: "NAME [REASON]", who: ops.ToModerate.Roles(), minArgs: 1, maxArgs: math.MaxInt, run: (*call).ban,
 			help: "stops an account's key and hides it from the boards; the reason is public",
 		},
 		{
-			name: "unban", usage: "NAME", who: ops.ToManageAccounts.Roles(), minArgs: 1, maxArgs: 1, run: (*call).unban,
+			name: "unban", usage: "NAME", who: ops.ToModerate.Roles(), minArgs: 1, maxArgs: 1, run: (*call).unban,
 			help: "lifts a ban",
 		},
 		{
@@ -126,7 +137,7 @@ func commands() []command {
 		},
 		{
 			name: "void", usage: "MATCH", who: ops.ToChooseWhatCounts.Roles(), minArgs: 1, maxArgs: 1, recomputes: true, run: (*call).void,
-			help: "takes the match with that number out of all totals and ratings, for good",
+			help: "takes the match with that number out of all totals and ratings",
 		},
 		{
 			name: "recompute", who: ops.ToChooseWhatCounts.Roles(), recomputes: true, run: (*call).recompute,
@@ -137,12 +148,12 @@ func commands() []command {
 			help: `shows the site's name, contact, contact-link, chat-link, rules and privacy, or sets one; "" empties it`,
 		},
 		{
-			name: "promote", usage: "NAME", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 1, run: (*call).promote,
-			help: "makes an admin, or replaces an admin's key, and prints the lines to paste into the game",
+			name: "promote", usage: "NAME [moderator]", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 2, run: (*call).promote,
+			help: "makes an admin or a moderator, or replaces their key, and prints the lines to paste into the game",
 		},
 		{
 			name: "demote", usage: "NAME", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 1, run: (*call).demote,
-			help: "ends an admin's power",
+			help: "ends an admin's or a moderator's power",
 		},
-	}, selfServiceCommands()...)
+	}
 }

@@ -187,6 +187,9 @@ func (l *League) finish(ctx context.Context, config Config) error {
 		if err := l.leadClans(ctx, tx, config.Now); err != nil {
 			return err
 		}
+		if err := l.troubleTheStaff(ctx, tx, config.Now); err != nil {
+			return err
+		}
 		voided := int64(config.Matches * 9 / 10)
 		if voided == 0 {
 			return nil

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/testenv"
@@ -180,11 +179,11 @@ func (e *evening) replaceLostKeys() {
 }
 
 func (e *evening) banFromTheShell() {
-	const takesEffectWithin = 2 * time.Second
 	e.node.Run("admin", "ban", "pix")
-	time.Sleep(takesEffectWithin)
-	e.pix.types("/sauth", "the account pix is banned")
+	e.pix.Expect("the account pix is banned")
+	e.pix.Until("! (isconnected)")
 	e.boss.types("/servcmd unban pix", "no longer banned")
+	e.pix.enter()
 	e.pix.types("/sauth", "^hello pix")
 }
 

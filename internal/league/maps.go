@@ -19,7 +19,7 @@ func (l *League) Maps(ctx context.Context, query view.MapQuery) (model.Page[view
 		}
 		var rows []view.MapRow
 		for id, usage := range r.boards.mapUsage.all() {
-			if row := r.mapRow(id, *usage, query); row.Matches > 0 && row.Name != "" {
+			if row := r.mapRow(id, *usage, query); row.Matches > 0 && row.Name != "" && r.hiddenMaps[id] == "" {
 				rows = append(rows, row)
 			}
 		}

@@ -14,6 +14,7 @@ const upsetChance = 0.35
 
 // showMatch gives a match its names and sides. It decides nothing: all results are the verdict's.
 func (r *reading) showMatch(m model.JudgedMatch) view.Match {
+	m.Match = r.hidings.applyTo(m.Match)
 	shown := view.Match{
 		Match: *m.Match, Ladder: m.Verdict.Ladder, ClanMatch: m.Verdict.ClanMatch,
 		Counted: m.Effect.Counted, Unrated: m.Effect.Unrated, Lines: make([]view.Line, len(m.Players)),

@@ -22,6 +22,8 @@ type names struct {
 	maps    table[string]
 	mapIDs  map[string]int64
 	lastMap int64
+	// hiddenMaps has the names that maps has lost: see [snapshot.hideMaps].
+	hiddenMaps map[int64]string
 
 	servers        table[*model.Server]
 	serverRevision int64
@@ -31,7 +33,7 @@ type names struct {
 func (n *names) rereadDue(now time.Time) bool { return now.Sub(n.readAt).Abs() >= rereadEvery }
 
 // withNewNames returns names that have taken in the database's changes, up to a revision at least.
-func (n names) withNewNames(ctx context.Context, q store.Queries, revision int64, now time.Time) (names, error) {
+func (n names) withNewNames(ctx context.Context, q store.Queries, revision int64, h hidings, now time.Time) (names, error) {
 	if n.rereadDue(now) {
 		n = names{readAt: now, clanRevision: -1, serverRevision: -1}
 	}
@@ -43,7 +45,7 @@ func (n names) withNewNames(ctx context.Context, q store.Queries, revision int64
 	if err := n.updateMaps(ctx, q, d); err != nil {
 		return n, err
 	}
-	err := n.updateServers(ctx, q, d)
+	err := n.updateServers(ctx, q, h, d)
 	return n, err
 }
 
@@ -82,12 +84,13 @@ func (n *names) updateMaps(ctx context.Context, q store.Queries, d draft) error 
 	return nil
 }
 
-func (n *names) updateServers(ctx context.Context, q store.Queries, d draft) error {
+func (n *names) updateServers(ctx context.Context, q store.Queries, h hidings, d draft) error {
 	changed, revision, err := q.ServersSince(ctx, n.serverRevision)
 	if err != nil {
 		return err
 	}
 	for _, server := range changed {
+		h.applyToServer(&server)
 		*n.servers.edit(d, server.ID) = &server
 	}
 	n.serverRevision = revision
@@ -104,7 +107,7 @@ func (n *names) clanID(tag string) (int64, error) {
 
 func (n *names) mapID(name string) (int64, error) {
 	id, ok := n.mapIDs[name]
-	if !ok {
+	if _, hidden := n.hiddenMaps[id]; !ok || hidden {
 		return 0, model.Errorf(model.NotFound, "no match has been played on a map named %s", name)
 	}
 	return id, nil

@@ -3,6 +3,7 @@ package league
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -27,7 +28,8 @@ type snapshot struct {
 	// figures is the database's state at that revision. The lists may be of an older generation.
 	figures store.Figures
 	names
-	hidden *hiddenAccounts
+	hidden  *hiddenAccounts
+	hidings hidings
 	lists
 }
 
@@ -106,8 +108,16 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 	if s.figures, err = l.store.Figures(ctx); err != nil {
 		return nil, err
 	}
+	hidings, err := s.hidings.updated(ctx, l.store.Queries)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Equal(hidings.names, s.hidings.names) {
+		s.readAt = time.Time{} // for the nicknames on servers' scoreboards
+	}
+	s.hidings = hidings
 	reread := s.rereadDue(l.Now())
-	if s.names, err = s.withNewNames(ctx, l.store.Queries, s.revision, l.Now()); err != nil {
+	if s.names, err = s.withNewNames(ctx, l.store.Queries, s.revision, s.hidings, l.Now()); err != nil {
 		return nil, err
 	}
 	if err := l.accounts.Refresh(ctx); err != nil {
@@ -121,6 +131,7 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 	if loaded != nil || reread || s.hidden.outdated(l.accounts) {
 		s.hidden = findHidden(l.accounts, &s.boards)
 	}
+	s.hideMaps()
 	l.snapshot.Store(&s)
 	return &s, nil
 }

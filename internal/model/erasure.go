@@ -50,6 +50,9 @@ func (e Erasure) Entry(entry LogEntry) (LogEntry, bool) {
 	if nick, guest := strings.CutPrefix(entry.Actor, VisitorPrefix); guest && e.Nick(nick) != nick {
 		entry.Actor = VisitorPrefix + Erased
 	}
+	if nick, guest := strings.CutPrefix(entry.Target, guestTitle); guest && e.Nick(nick) != nick {
+		entry.Target = guestTitle + Erased
+	}
 	entry.Actor, entry.Target = e.name(entry.ActorID, entry.Actor), e.name(entry.TargetID, entry.Target)
 	entry.Params = slices.Clone(entry.Params)
 	for i, param := range entry.Params {

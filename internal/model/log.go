@@ -53,6 +53,8 @@ const (
 	ActorOperator = "The operator"
 	ActorMaster   = "The master"
 	ActorLobby    = "The lobby"
+	ActorStaff    = "The staff"
+	ActorUnnamed  = "A player"
 )
 
 // LogFilter selects a page of the log. Zero fields select everything.

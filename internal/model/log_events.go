@@ -94,6 +94,39 @@ const (
 	EventNicknameTaken  LogEvent = "nickname_taken"
 	EventEntriesLeftOut LogEvent = "entries_left_out"
 
+	EventModeratorMade   LogEvent = "moderator_made"
+	EventModeratorEnded  LogEvent = "moderator_ended"
+	EventBannedAWhile    LogEvent = "banned_a_while"
+	EventBanEnded        LogEvent = "ban_ended"
+	EventCheaterBanned   LogEvent = "cheater_banned"
+	EventCheaterUnbanned LogEvent = "cheater_unbanned"
+	EventMatchUnvoided   LogEvent = "match_unvoided"
+	EventAccountsMerged  LogEvent = "accounts_merged"
+	EventKicked          LogEvent = "kicked"
+	EventMuted           LogEvent = "muted"
+	EventUnmuted         LogEvent = "unmuted"
+	// EventHidden is never stored: it is shown in place of an entry that is hidden.
+	EventHidden            LogEvent = "hidden"
+	EventEntryHidden       LogEvent = "entry_hidden"
+	EventEntryShown        LogEvent = "entry_shown"
+	EventNameHidden        LogEvent = "name_hidden"
+	EventNameShown         LogEvent = "name_shown"
+	EventMatchHidden       LogEvent = "match_hidden"
+	EventMatchShown        LogEvent = "match_shown"
+	EventComplained        LogEvent = "complained"
+	EventComplaintClosed   LogEvent = "complaint_closed"
+	EventServerBanned      LogEvent = "server_banned"
+	EventAddressBanned     LogEvent = "address_banned"
+	EventServerUnbanned    LogEvent = "server_unbanned"
+	EventOwnerCodeAsked    LogEvent = "owner_code_asked"
+	EventServerClaimed     LogEvent = "server_claimed"
+	EventServerReleased    LogEvent = "server_released"
+	EventServerDisowned    LogEvent = "server_disowned"
+	EventRankAsked         LogEvent = "rank_asked"
+	EventRankDeclined      LogEvent = "rank_declined"
+	EventServerKeyReplaced LogEvent = "server_key_replaced"
+	EventServersJoined     LogEvent = "servers_joined"
+
 	EventSaid LogEvent = "said"
 
 	EventCommandRan       LogEvent = "command_ran"
@@ -199,6 +232,38 @@ var logWordings = []logWording{
 	{EventLobbyLeft, LogVisit, "left the lobby."},
 	{EventNicknameTaken, LogVisit, "took the nickname {text}."},
 	{EventEntriesLeftOut, LogVisit, "was over its limits, and left {text} out of this log."},
+
+	{EventModeratorMade, LogAdmin, "made {target} a moderator, with a new admin key."},
+	{EventModeratorEnded, LogAdmin, "ended the moderator's power of {target}."},
+	{EventBannedAWhile, LogAdmin, "suspended {target} for {text}{aside}."},
+	{EventBanEnded, LogAdmin, "lifted the ban on {target}, which had run its time."},
+	{EventCheaterBanned, LogAdmin, "banned {target} for cheating, and took their matches out of all totals and ratings{aside}."},
+	{EventCheaterUnbanned, LogAdmin, "lifted the ban on {target} for cheating, so their matches count again."},
+	{EventMatchUnvoided, LogAdmin, "made {match} count again."},
+	{EventAccountsMerged, LogAdmin, "merged the account {text} into {target}."},
+	{EventKicked, LogAdmin, "kicked {target} out of the lobby{aside}."},
+	{EventMuted, LogAdmin, "muted {target} for {text}{aside}."},
+	{EventUnmuted, LogAdmin, "ended the mute of {target}."},
+	{EventHidden, LogAdmin, "hid this entry."},
+	{EventEntryHidden, LogAdmin, "hid entry {text} of this log: {text}"},
+	{EventEntryShown, LogAdmin, "showed entry {text} of this log again."},
+	{EventNameHidden, LogAdmin, "hid the name of {target}: {text}"},
+	{EventNameShown, LogAdmin, "showed the name of {target} again."},
+	{EventMatchHidden, LogAdmin, "hid the texts of {match}: {text}"},
+	{EventMatchShown, LogAdmin, "showed the texts of {match} again."},
+	{EventComplained, LogAdmin, "sent the staff report {text}."},
+	{EventComplaintClosed, LogAdmin, "closed report {text}."},
+	{EventServerBanned, LogAdmin, "banned {server} from the list{aside}."},
+	{EventAddressBanned, LogAdmin, "banned {server} and all others at its address from the list{aside}."},
+	{EventServerUnbanned, LogAdmin, "lifted the ban on {server}."},
+	{EventOwnerCodeAsked, LogServer, "asked for a code to claim {server}."},
+	{EventServerClaimed, LogServer, "claimed {server}."},
+	{EventServerReleased, LogServer, "gave up {server}."},
+	{EventServerDisowned, LogServer, "took {server} from its owner, {target}."},
+	{EventRankAsked, LogServer, "asked for a rank for {server}."},
+	{EventRankDeclined, LogServer, "declined the request of {target} to rank {server}{aside}."},
+	{EventServerKeyReplaced, LogServer, "replaced the key of {server} with that of server {text}."},
+	{EventServersJoined, LogServer, "gave {server} the history of server {text}."},
 
 	{EventSaid, LogChat, "said: {text}"},
 

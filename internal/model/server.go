@@ -27,6 +27,8 @@ type Server struct {
 	Lobby bool
 	// Ranked is set if a match that ends now counts. Only the store changes it, and [Ranks] has the past.
 	Ranked bool
+	// Banned is set while a ban holds for the server or its address. Only the store changes it.
+	Banned bool
 
 	// RegisteredAt is the last regserv that earned succreg, and AddedAt the last addserver.
 	RegisteredAt, AddedAt time.Time
@@ -93,18 +95,19 @@ const (
 	ServerUnsafe                       // it takes us for the official master
 	ServerUnchecked                    // listed: the canary cannot get in, but a player has logged in
 	ServerListed                       // listed: it passed the canary, or is a lobby
+	ServerBanned                       // the staff keep it off the list
 )
 
 // String returns the state as the API spells it.
 func (s ServerState) String() string {
-	return [...]string{"offline", "checking", "blocked", "no_auth", "unsafe", "unchecked", "listed"}[s]
+	return [...]string{"offline", "checking", "blocked", "no_auth", "unsafe", "unchecked", "listed", "banned"}[s]
 }
 
 // Title returns the state as a page labels it.
 func (s ServerState) Title() string {
 	return [...]string{
 		"offline", "being checked", "not listed: cannot be checked", "not listed: does not use our auth",
-		"not listed: takes us for the official master", "listed, unchecked", "listed",
+		"not listed: takes us for the official master", "listed, unchecked", "listed", "not listed: banned",
 	}[s]
 }
 
@@ -116,6 +119,8 @@ func (s Server) State() ServerState {
 	switch c := s.Canary; {
 	case !s.Online():
 		return ServerOffline
+	case s.Banned && c.Verdict != VerdictUnsafe:
+		return ServerBanned
 	case s.Lobby, c.Verdict == VerdictPassed:
 		return ServerListed
 	case c.Verdict == VerdictUnsafe:
@@ -151,6 +156,9 @@ func (s Server) Host(publicHost string) string {
 // Merge takes from other each fact that is newer, among those about the address and the name.
 // The order of merges does not matter, and a repeat changes nothing.
 func (s *Server) Merge(other Server) {
+	if other.Revision > s.Revision {
+		s.Revision, s.Banned = other.Revision, other.Banned
+	}
 	advance(&s.AddedAt, other.AddedAt)
 	advance(&s.RegisteredAt, other.RegisteredAt)
 	advance(&s.LostAt, other.LostAt)

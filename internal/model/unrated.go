@@ -27,6 +27,8 @@ const (
 	UnratedInterference
 	UnratedCutShort
 	UnratedUnsettled
+	UnratedCheater
+	UnratedSamePlayer
 )
 
 var unrated = [...]struct{ code, sentence string }{
@@ -52,6 +54,8 @@ var unrated = [...]struct{ code, sentence string }{
 	UnratedInterference: {"interference", "Someone interfered with the match, and nobody may gain by that."},
 	UnratedCutShort:     {"cut_short", "The match was cut short before half time."},
 	UnratedUnsettled:    {"unsettled", "The side that lost may have been kicked or benched while it was not behind. This server's reports cannot tell."},
+	UnratedCheater:      {"cheater", "One of the players is banned for cheating, so this match counts for nobody."},
+	UnratedSamePlayer:   {"same_player", "Two of the accounts in this match have since been merged into one."},
 }
 
 // String returns the reason as the API spells it, or "" for Rated.

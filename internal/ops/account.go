@@ -90,33 +90,6 @@ func (s *Service) ResetKey(ctx context.Context, actor Actor, name string) (Claim
 	return Claim{Name: reset.Name, Code: code}, err
 }
 
-// Ban stops an account's logins. The reason, which may be empty, is public. Its refusal is IsBanned.
-func (s *Service) Ban(ctx context.Context, actor Actor, name, reason string) (model.Account, error) {
-	return s.changeAccount(ctx, actor, ToManageAccounts, name, func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
-		if a.Banned {
-			return model.LogEntry{}, refuse(IsBanned, a.Name, model.Conflict, "%s is banned already", a.Name)
-		}
-		entry := about(a, model.EventBanned)
-		if reason := secret.Public(reason, MaxTextLen); reason != "" {
-			entry = about(a, model.EventBannedFor, reason)
-		}
-		if err := tx.EndSignIns(ctx, a.ID); err != nil {
-			return entry, err
-		}
-		return entry, tx.SetBanned(ctx, a.ID, true, s.cfg.Now())
-	})
-}
-
-// Unban lifts a ban.
-func (s *Service) Unban(ctx context.Context, actor Actor, name string) (model.Account, error) {
-	return s.changeAccount(ctx, actor, ToManageAccounts, name, func(tx *store.Tx, a model.Account) (model.LogEntry, error) {
-		if !a.Banned {
-			return model.LogEntry{}, model.Errorf(model.Conflict, "%s is not banned", a.Name)
-		}
-		return about(a, model.EventUnbanned), tx.SetBanned(ctx, a.ID, false, s.cfg.Now())
-	})
-}
-
 // Imported counts the accounts of a file that were new, and those that were there already with the same key.
 type Imported struct{ Added, Known int }
 

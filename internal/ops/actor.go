@@ -44,12 +44,19 @@ func (a Actor) proof() Proof {
 // Identify returns the actor that a proof makes now. After a ban, a demotion or the end of a key, that is a lesser one, or a guest.
 func Identify(d *account.Directory, p Proof) Actor {
 	if admin, ok := d.AdminByHash(p.DomainHash); ok {
-		return Actor{Role: Admin, AccountID: admin.AccountID, Name: admin.Name, DomainHash: admin.DomainHash}
+		return Actor{Role: staffRole(admin.Moderator), AccountID: admin.AccountID, Name: admin.Name, DomainHash: admin.DomainHash}
 	}
 	if entry, _ := d.ByID(p.AccountID); entry.HasKey(p.KeyID) && !entry.Banned {
 		return Actor{Role: Player, AccountID: entry.ID, Name: entry.Name, KeyID: p.KeyID}
 	}
 	return Actor{Role: Guest}
+}
+
+func staffRole(moderator bool) Role {
+	if moderator {
+		return Moderator
+	}
+	return Admin
 }
 
 // Sign returns a log entry with a as its actor. A guest is marked as a visitor, since anyone can take any nickname.
@@ -110,7 +117,7 @@ func (a Actor) keyHolds(ctx context.Context, q store.Queries) (bool, error) {
 	if a.Role&Staff != 0 {
 		admin, err := q.AdminByDomain(ctx, a.DomainHash)
 		known, err := model.Exists(err)
-		return known && !admin.Banned && admin.AccountID == a.AccountID, err
+		return known && !admin.Banned && admin.AccountID == a.AccountID && a.Role == staffRole(admin.Moderator), err
 	}
 	return q.HoldsKey(ctx, a.AccountID, a.KeyID)
 }

@@ -21,7 +21,16 @@ type Promotion struct {
 
 // Promote makes an admin, or replaces an admin's key. It makes the key itself, so that there is no
 // moment at which someone else could enrol one. Its refusals are NameTaken and IsBanned.
-func (s *Service) Promote(ctx context.Context, actor Actor, text string) (p Promotion, err error) {
+func (s *Service) Promote(ctx context.Context, actor Actor, name string) (Promotion, error) {
+	return s.appoint(ctx, actor, name, false)
+}
+
+// MakeModerator is [Service.Promote] for a moderator. Either one takes the place of the other.
+func (s *Service) MakeModerator(ctx context.Context, actor Actor, name string) (Promotion, error) {
+	return s.appoint(ctx, actor, name, true)
+}
+
+func (s *Service) appoint(ctx context.Context, actor Actor, text string, moderator bool) (p Promotion, err error) {
 	if err := actor.may(ToAppointAdmins); err != nil {
 		return p, err
 	}
@@ -42,13 +51,17 @@ func (s *Service) Promote(ctx context.Context, actor Actor, text string) (p Prom
 		if p.Name = holder.Name; err != nil {
 			return e, err
 		}
-		return about(holder, model.EventPromoted),
-			tx.SetAdmin(ctx, store.Admin{AccountID: holder.ID, Name: holder.Name, DomainHash: secret.Hash(p.Domain), PublicKey: p.Key.Public().Reveal()})
+		if e = about(holder, model.EventPromoted); moderator {
+			e.Event = model.EventModeratorMade
+		}
+		return e, tx.SetAdmin(ctx, store.Admin{
+			AccountID: holder.ID, Name: holder.Name, Moderator: moderator, DomainHash: secret.Hash(p.Domain), PublicKey: p.Key.Public().Reveal(),
+		})
 	})
 	return p, err
 }
 
-// Demote ends an admin's power, and any claim on the name. It returns the name as it is spelled.
+// Demote ends an admin's or a moderator's power, and any claim on the name. It returns the name as it is spelled.
 func (s *Service) Demote(ctx context.Context, actor Actor, name string) (string, error) {
 	var former store.Admin
 	err := s.commit(ctx, actor, ToAppointAdmins, func(tx *store.Tx) (e model.LogEntry, err error) {
@@ -58,7 +71,10 @@ func (s *Service) Demote(ctx context.Context, actor Actor, name string) (string,
 		if err := tx.DeleteClaim(ctx, former.Name); err != nil {
 			return e, err
 		}
-		return about(model.Account{ID: former.AccountID, Name: former.Name}, model.EventDemoted), tx.DeleteAdmin(ctx, former)
+		if e = about(model.Account{ID: former.AccountID, Name: former.Name}, model.EventDemoted); former.Moderator {
+			e.Event = model.EventModeratorEnded
+		}
+		return e, tx.DeleteAdmin(ctx, former)
 	})
 	return former.Name, err
 }

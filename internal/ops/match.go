@@ -7,10 +7,17 @@ import (
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
-// VoidMatch takes a match out of all totals and ratings, for good. They are then due to be recomputed.
+// VoidMatch takes a match out of all totals and ratings. They are then due to be recomputed.
 func (s *Service) VoidMatch(ctx context.Context, actor Actor, id int64) error {
 	return s.commit(ctx, actor, ToChooseWhatCounts, func(tx *store.Tx) (model.LogEntry, error) {
 		return model.LogEntry{Event: model.EventMatchVoided, MatchID: id}, tx.VoidMatch(ctx, id)
+	})
+}
+
+// UnvoidMatch undoes [Service.VoidMatch].
+func (s *Service) UnvoidMatch(ctx context.Context, actor Actor, id int64) error {
+	return s.commit(ctx, actor, ToChooseWhatCounts, func(tx *store.Tx) (model.LogEntry, error) {
+		return model.LogEntry{Event: model.EventMatchUnvoided, MatchID: id}, tx.UnvoidMatch(ctx, id)
 	})
 }
 

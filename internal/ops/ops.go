@@ -59,6 +59,7 @@ type Service struct {
 	cfg Config
 
 	wrongCodes, registrations, addedServers, downloads *limit.AddrLimiter
+	complaints, ownerRequests                          *limit.AddrLimiter
 
 	signInCodes   *limit.AddrLimiter
 	allWrongCodes *rate.Limiter
@@ -74,6 +75,8 @@ func New(cfg Config) *Service {
 		registrations: limit.NewAddrLimiter(registerRate, cfg.Trust),
 		downloads:     limit.NewAddrLimiter(downloadRate, cfg.Trust),
 		addedServers:  limit.NewAddrLimiter(addServerRate, cfg.Trust),
+		complaints:    limit.NewAddrLimiter(complaintRate, cfg.Trust),
+		ownerRequests: limit.NewAddrLimiter(ownerRequestRate, cfg.Trust),
 	}
 }
 
@@ -92,7 +95,7 @@ func (s *Service) commit(ctx context.Context, actor Actor, right Right, change f
 		if err != nil {
 			return err
 		}
-		if e.At = s.cfg.Now(); e.ActorID == 0 {
+		if e.At = s.cfg.Now(); e.ActorID == 0 && e.Actor == "" {
 			e = actor.Sign(e)
 		}
 		return tx.Log(ctx, e)

@@ -108,11 +108,11 @@ func (w *world) refuses(m reflect.Method, actor Actor) bool {
 }
 
 func TestWhoMayDoWhat(t *testing.T) {
-	const staff = Admin | Operator
+	const staff, mods = Admin | Operator, Staff | Operator
 	allowed := map[string]Role{
 		"Register": Visitors, "ReplaceKey": Visitors,
 		"CheckInvitation": Player | Admin, "JoinClan": Player | Admin, "LeaveClan": Player | Admin, "AddServer": Player | staff,
-		"PrepareName": staff, "AddAccount": staff, "ResetKey": staff, "Ban": staff, "Unban": staff,
+		"PrepareName": staff, "AddAccount": staff, "ResetKey": staff,
 		"AddClan": staff, "AddMember": staff, "RemoveMember": staff, "SetRanked": staff, "VoidMatch": staff, "Recompute": staff,
 		"EditSite": staff, "CheckRegistration": Visitors,
 		"MakeSignInCode": Members, "MakeSignInCodeFor": Operator,
@@ -121,7 +121,13 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"LedClan": Members | Operator, "EditClan": Members | Operator, "RetagClan": Members | Operator, "Dismiss": Members | Operator,
 		"Invite": Members | Operator, "WithdrawInvitation": Members | Operator, "HandOver": Owner | staff, "Disband": Owner | staff,
 		"GiveRecoveryCode": staff, "EraseAccount": staff, "NameLeader": staff, "ClanRequests": staff, "ApproveClan": staff, "RefuseClan": staff,
-		"Promote": Operator, "Demote": Operator, "Import": Operator,
+		"Ban": mods, "BanFor": mods, "Unban": mods, "Kick": mods, "Mute": mods, "Visitors": mods, "Waiting": mods, "CloseComplaint": mods,
+		"HideEntry": mods, "ShowEntry": mods, "HideName": mods, "ShowName": mods, "HideMatch": mods, "ShowMatch": mods, "Hidden": mods,
+		"BanServer": mods, "UnbanServer": mods, "BanCheater": staff, "UnvoidMatch": staff, "MergeAccounts": staff,
+		"DeclineRank": staff, "DisownServer": staff, "JoinServers": staff,
+		"Complain": Members, "ServerStanding": Members, "AskForRank": Members,
+		"AskOwnerCode": Owner, "ClaimServer": Owner, "ReplaceServerKey": Owner, "ReleaseServer": Owner,
+		"MakeModerator": Operator, "Promote": Operator, "Demote": Operator, "Import": Operator,
 	}
 	if len(operations()) != len(allowed) {
 		t.Errorf("%d operations, and rights for %d", len(operations()), len(allowed))

@@ -32,6 +32,7 @@ const (
 	ToGiveUpClans
 	ToAddServers
 	ToModerate
+	ToAdminister
 	ToManageAccounts
 	ToManageClans
 	ToChooseWhatCounts
@@ -52,6 +53,7 @@ var rights = map[Right]Role{
 	ToGiveUpClans:      Owner | Admin | Operator, // likewise
 	ToAddServers:       Members | Operator,
 	ToModerate:         Staff | Operator,
+	ToAdminister:       Admin | Operator,
 	ToManageAccounts:   Admin | Operator,
 	ToManageClans:      Admin | Operator,
 	ToChooseWhatCounts: Admin | Operator,

@@ -83,6 +83,9 @@ func (s *Service) SetRanked(ctx context.Context, actor Actor, r Ranking) (before
 		if before.Lobby {
 			return e, model.Errorf(model.Conflict, "server %d is a lobby, and has no matches", before.ID)
 		}
+		if err := tx.SetRankRequest(ctx, before.ID, time.Time{}, ""); err != nil {
+			return e, err
+		}
 		return r.entry(before.ID), tx.SetServerRanked(ctx, before.ID, r.Ranked, r.From)
 	})
 	return before, err

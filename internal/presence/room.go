@@ -4,6 +4,7 @@ package presence
 
 import (
 	"context"
+	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -16,6 +17,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/internal/secret"
+	"github.com/sauerworld/sauerworld/internal/store"
 )
 
 // talkRate covers all that one address outside Config.Trust adds to the log: joins, chat, commands and keys tried.
@@ -37,6 +39,7 @@ type Visitor interface {
 // Config is what a [Room] needs.
 type Config struct {
 	Directory *account.Directory
+	Store     *store.Store
 	Log       *publiclog.Writer
 	Trust     limit.Trust
 	Now       func() time.Time
@@ -47,25 +50,34 @@ type Room struct {
 	cfg  Config
 	talk *limit.AddrLimiter
 
-	// mu guards present, and the changing fields of every Session and invitation.
+	synced synced
+
+	// mu guards those below, and the changing fields of every Session and invitation.
 	mu      sync.Mutex
 	present []*Session // in order of arrival
+	sanctions
 }
 
 // NewRoom returns a room with nobody present.
 func NewRoom(cfg Config) *Room {
-	return &Room{cfg: cfg, talk: limit.NewAddrLimiter(talkRate, cfg.Trust)}
+	return &Room{cfg: cfg, talk: limit.NewAddrLimiter(talkRate, cfg.Trust), sanctions: newSanctions()}
 }
 
 // Enter starts a visit, which must be ended by [Session.Leave].
 func (r *Room) Enter(v Visitor, nick string) *Session {
-	s := &Session{Visitor: v, room: r, nick: secret.Public(nick, maxNickLen)}
+	s := &Session{Visitor: v, room: r, id: newVisitID(), nick: secret.Public(nick, maxNickLen)}
 	r.mu.Lock()
+	if s.muteLeft() > 0 {
+		s.nick = mutedNick
+	}
 	r.present = append(r.present, s)
 	r.mu.Unlock()
 	s.record(model.EventLobbyJoined)
 	return s
 }
+
+// newVisitID returns ten digits, which are no client number and, by all odds, no other lobby's visit.
+func newVisitID() int64 { return 1e9 + rand.Int64N(9e9) }
 
 // Numbered returns the visitor with that client number, or model.NotFound.
 func (r *Room) Numbered(number string) (*Session, error) {

@@ -3,6 +3,7 @@ package presence
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -20,6 +21,7 @@ const slowDown = "that is more than the public log takes at once: wait a minute,
 type Session struct {
 	Visitor
 	room *Room
+	id   int64
 
 	// The rest is guarded by room.mu.
 	nick string
@@ -28,9 +30,14 @@ type Session struct {
 	keyID     model.KeyID
 	// domainHash identifies the admin key that the visitor passed.
 	domainHash string
-	gauth      string
-	heldCode   string
-	invitation *invitation
+	// staffAccountID is the account of that admin key, by which its ban is noticed.
+	staffAccountID int64
+	gauth          string
+	heldCode       string
+	invitation     *invitation
+	mutedUntil     time.Time
+	// outFor says why the visitor must leave, once they must.
+	outFor string
 }
 
 // Leave ends the visit, and with it any invitation.
@@ -121,7 +128,7 @@ func (s *Session) GauthFailed(name string) {
 // AdminPassed records that the visitor answered a challenge for the key of a.
 func (s *Session) AdminPassed(a account.Admin) {
 	s.room.mu.Lock()
-	s.domainHash = a.DomainHash
+	s.domainHash, s.staffAccountID = a.DomainHash, a.AccountID
 	s.room.mu.Unlock()
 	s.record(model.EventAdminKeyPassed)
 }
@@ -171,9 +178,12 @@ func (s *Session) HeldCode() string {
 }
 
 // AllowCommand reports whether the visitor's address may add a command to the log, and tells them if not.
-// An admin always may. The caller then logs the outcome with [Session.Log], unless an operation has.
+// The staff always may, unless they are muted. The caller then logs the outcome with [Session.Log], unless an operation has.
 func (s *Session) AllowCommand() bool {
-	ok := s.Actor().Role == ops.Admin || s.withinRate()
+	if !s.maySpeak() {
+		return false
+	}
+	ok := s.Actor().Role&ops.Staff != 0 || s.withinRate()
 	if !ok {
 		s.Tell(slowDown)
 	}
@@ -195,11 +205,18 @@ func (s *Session) withinRate() bool {
 }
 
 // record logs what the visitor did, and reports whether the limits left room for it.
+// Of a muted visitor it logs no words.
 func (s *Session) record(event model.LogEvent, params ...string) bool {
+	if len(params) > 0 && s.muted() > 0 {
+		return false
+	}
 	return s.withinRate() && s.Log(event, params...)
 }
 
 func (s *Session) recordOrRefuse(event model.LogEvent, text string) bool {
+	if !s.maySpeak() {
+		return false
+	}
 	ok := s.record(event, text)
 	if !ok {
 		s.Tell(slowDown)

@@ -104,6 +104,9 @@ func savePart(ctx context.Context, tx *store.Tx, g store.Generation, part summar
 
 // rateAfterStored sets the effects of the matches that come next in a generation, and returns the rater that has their ratings.
 func rateAfterStored(ctx context.Context, q store.Queries, g store.Generation, matches []model.JudgedMatch) (*rater, error) {
+	if err := q.ApplyRulings(ctx, matches); err != nil {
+		return nil, err
+	}
 	var competitors []model.Competitor
 	var pairings []int64
 	for i := range matches {
@@ -153,5 +156,5 @@ func Load(ctx context.Context, q store.Queries, g store.Generation, ids []int64)
 		judged[i] = pending[0]
 		judged[i].Effect.Unrated = model.UnratedPending
 	}
-	return judged, damaged, nil
+	return judged, damaged, q.ApplyRulings(ctx, judged)
 }

@@ -62,10 +62,12 @@ func (r *rater) rateAll(ctx context.Context, q store.Queries, matches []model.Ju
 }
 
 // whyUncounted returns why a match is in no totals, or Rated if it is in them.
-func whyUncounted(m *model.Match, ranked bool) model.Unrated {
+func whyUncounted(m *model.JudgedMatch, ranked bool) model.Unrated {
 	switch {
 	case m.Void:
 		return model.UnratedVoid
+	case m.Cheated:
+		return model.UnratedCheater
 	case m.Evidence == model.BoardOnly:
 		return model.UnratedUnverified
 	case !ranked:
@@ -77,7 +79,7 @@ func whyUncounted(m *model.Match, ranked bool) model.Unrated {
 }
 
 func (r *rater) effect(m *model.JudgedMatch, ranked bool) model.Effect {
-	uncounted := whyUncounted(m.Match, ranked)
+	uncounted := whyUncounted(m, ranked)
 	e := model.Effect{Counted: uncounted == model.Rated, Unrated: cmp.Or(uncounted, m.Verdict.Unrated)}
 	for _, c := range contestsOf(m) {
 		capped := false

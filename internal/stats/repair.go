@@ -3,6 +3,7 @@ package stats
 import (
 	"context"
 
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/summary"
 )
@@ -79,13 +80,23 @@ func (r *repair) addMatches(ctx context.Context, q store.Queries) error {
 		if r.hopeless = r.hopeless || damaged; err != nil || r.hopeless {
 			return err
 		}
+		var entered []model.JudgedMatch
 		for _, m := range matches {
-			next, entered := judged[m.ID]
-			if !entered {
-				return nil
+			next, ok := judged[m.ID]
+			if !ok {
+				break
 			}
-			r.builder.Add(&next)
-			r.after = m.ID
+			entered = append(entered, next)
+		}
+		if err := q.ApplyRulings(ctx, entered); err != nil {
+			return err
+		}
+		for i := range entered {
+			r.builder.Add(&entered[i])
+			r.after = entered[i].ID
+		}
+		if len(entered) < len(matches) {
+			return nil
 		}
 	}
 }

@@ -26,8 +26,8 @@ type backupTable struct {
 	seeded bool
 }
 
-// backupTables lists every table but goose's own, masters, which holds only the heartbeats of running nodes,
-// and those of sign-ins: a restore must not bring back one that has been ended since.
+// backupTables lists every table but goose's own, those that hold only what running nodes tell each other,
+// and those of sign-ins and codes: a restore must not bring back one that has been ended since.
 var backupTables = []backupTable{
 	{name: "revision", since: 1, seeded: true},
 	{name: "accounts", since: 2},
@@ -56,6 +56,12 @@ var backupTables = []backupTable{
 	{name: "player_totals", since: 8},
 	{name: "clan_ratings", since: 8},
 	{name: "clan_totals", since: 8},
+	{name: "ban_ends", since: 12},
+	{name: "account_rulings", since: 12},
+	{name: "hidings", since: 12},
+	{name: "complaints", since: 12},
+	{name: "server_bans", since: 12},
+	{name: "server_owners", since: 12},
 	{name: "site_texts", since: 10},
 	{name: "account_names", since: 11},
 	{name: "erasures", since: 11},

@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"maps"
+	"net/netip"
 	"os"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ import (
 )
 
 func noProgress(int64) {}
+
+func second[T any](_ T, err error) error { return err }
 
 // fillEveryTable makes a small league, and adds what a league lacks.
 func fillEveryTable(t *testing.T, location string) *store.Store {
@@ -57,6 +60,10 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 			tx.SetInvitation(ctx, model.Invitation{ClanID: 1, AccountID: 3, ExpiresAt: joinedAt}, joinedAt),
 			tx.SetClanRequest(ctx, model.ClanRequest{AccountID: 3, Tag: "new", AskedAt: joinedAt}),
 			tx.SetClaim(ctx, plainName(`a\'b`), "hash", joinedAt, time.Hour),
+			tx.SetBanEnd(ctx, 4, joinedAt),
+			tx.SetCheated(ctx, 9999, true),
+			tx.BanServer(ctx, model.Server{ID: 9999, Addr: netip.MustParseAddrPort("192.0.2.1:1")}, true),
+			second(tx.Hide(ctx, model.Hiding{Kind: model.HiddenName, ID: 4, Name: "rude"})),
 			tx.SetAdmin(ctx, store.Admin{Name: "boss", DomainHash: "hash", PublicKey: "+1"}),
 			tx.Log(ctx, model.LogEntry{Event: model.EventSaid, Actor: "?, ж 🙂 \\ ' \" \x00 ", Params: []string{"?, ж 🙂 \\ ' \" \x00 "}}),
 		)
@@ -73,7 +80,7 @@ func contents(t *testing.T, location string) map[string][]string {
 	}
 	tables := map[string][]string{}
 	for _, table := range rawRows(t, db, list) {
-		if !slices.Contains([]string{"goose_db_version", "sqlite_sequence", "masters", "sign_ins", "sign_in_codes"}, table) {
+		if !slices.Contains([]string{"goose_db_version", "sqlite_sequence", "masters", "sign_ins", "sign_in_codes", "lobby_visitors", "lobby_orders", "owner_codes"}, table) {
 			tables[table] = rawRows(t, db, "SELECT * FROM "+table)
 		}
 	}

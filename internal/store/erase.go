@@ -16,7 +16,10 @@ import (
 )
 
 // erasedWithAccount lists the tables whose rows are an account's own, and go when it is erased.
-var erasedWithAccount = []string{"account_names", "admin_keys", "clan_invitations", "clan_requests", "sign_ins", "sign_in_codes"}
+var erasedWithAccount = []string{
+	"account_names", "admin_keys", "clan_invitations", "clan_requests", "sign_ins", "sign_in_codes",
+	"ban_ends", "server_owners", "owner_codes", "lobby_visitors",
+}
 
 // Nicknames returns the folded nicknames that an account has had in matches and in the lobby, the most used first.
 func (q Queries) Nicknames(ctx context.Context, accountID int64) ([]string, error) {
@@ -26,7 +29,11 @@ func (q Queries) Nicknames(ctx context.Context, accountID int64) ([]string, erro
 		count        int64
 	)
 	uses := map[string]int64{}
-	err := q.each(ctx, fmt.Sprintf("SELECT nick, COUNT(*) FROM match_players WHERE account_id = %d GROUP BY nick", accountID),
+	ids, err := q.withMerged(ctx, accountID)
+	if err != nil {
+		return nil, err
+	}
+	err = q.each(ctx, "SELECT nick, COUNT(*) FROM match_players WHERE account_id"+in(ids)+" GROUP BY nick",
 		[]any{&nick, &count}, func() error { uses[model.FoldName(nick)] += count; return nil })
 	if err != nil {
 		return nil, err
@@ -91,6 +98,9 @@ func (tx *Tx) Erase(ctx context.Context, e model.Erasure, names []model.Name) er
 		return err
 	}
 	if err := tx.eraseFromClans(ctx, e); err != nil {
+		return err
+	}
+	if err := tx.eraseFromModeration(ctx, e); err != nil {
 		return err
 	}
 	return tx.eraseFromBoards(ctx, e)

@@ -75,8 +75,17 @@ var selectLog = "SELECT e." + strings.ReplaceAll(logColumns, ", ", ", e.") + `,
 	COALESCE(a.name, ''), COALESCE(t.name, ''), COALESCE(c.tag, '') FROM log_entries e
 	LEFT JOIN accounts a ON a.id = e.actor_id LEFT JOIN accounts t ON t.id = e.target_id LEFT JOIN clans c ON c.id = e.clan_id`
 
-// logEntries returns those of the entries that exist, newest first, with today's names.
+// logEntries returns those of the entries that exist, newest first, with today's names and without what is hidden.
 func (q Queries) logEntries(ctx context.Context, ids []int64) ([]model.LogEntry, error) {
+	entries, err := q.UnhiddenLogEntries(ctx, ids...)
+	if err != nil {
+		return nil, err
+	}
+	return entries, q.hideIn(ctx, entries)
+}
+
+// UnhiddenLogEntries returns those of the entries that exist, newest first, with what is hidden. They are for the staff alone.
+func (q Queries) UnhiddenLogEntries(ctx context.Context, ids ...int64) ([]model.LogEntry, error) {
 	var (
 		e                           model.LogEntry
 		at                          int64

@@ -72,10 +72,14 @@ func (q Queries) AppendAppearances(ctx context.Context, list []Appearance, c mod
 	if c.Clan {
 		column, index = "clan_id", "match_players_clan"
 	}
+	subjects, err := q.storedIDs(ctx, column, c.ID)
+	if err != nil {
+		return nil, err
+	}
 	var both int64
-	query := fmt.Sprintf("SELECT %s FROM match_players%s WHERE %s = %d AND match_id > %d AND match_id <= %d ORDER BY match_id",
-		paired("match_id", "place"), q.dialect.useIndex(index), column, c.ID, after, upTo)
-	err := q.each(ctx, query, []any{&both}, func() error {
+	query := fmt.Sprintf("SELECT %s FROM match_players%s WHERE %s%s AND match_id > %d AND match_id <= %d ORDER BY match_id",
+		paired("match_id", "place"), q.dialect.useIndex(index), column, in(subjects), after, upTo)
+	err = q.each(ctx, query, []any{&both}, func() error {
 		matchID, place := unpair(both)
 		list = append(list, Appearance{MatchID: int32(matchID), Place: int32(place)})
 		return nil
@@ -97,15 +101,20 @@ func (q Queries) MatchesOfSummary(ctx context.Context, key summary.Key, after in
 	case summary.ServerUsage, summary.ServerActivity:
 		table, id, column = "matches", "id", "server_id"
 	}
+	subjects, err := q.storedIDs(ctx, column, subject)
+	if err != nil {
+		return nil, err
+	}
 	var ids []int64
-	err := q.db(ctx).Table(table).Distinct(id).Where(column+" = ? AND "+id+" > ?", subject, after).Order(id).Limit(idsAtOnce).Pluck(id, &ids).Error
+	err = q.db(ctx).Table(table).Distinct(id).Where(column+in(subjects)+" AND "+id+" > ?", after).Order(id).Limit(idsAtOnce).Pluck(id, &ids).Error
 	return ids, failed(err)
 }
 
 // CompetitorsIn returns the players and clans of the matches after one id, up to another. It may repeat them.
 func (q Queries) CompetitorsIn(ctx context.Context, after, upTo int64) (competitors []model.Competitor, err error) {
 	var accountID, clanID int64
-	query := fmt.Sprintf("SELECT account_id, clan_id FROM match_players WHERE match_id > %d AND match_id <= %d", after, upTo)
+	query := fmt.Sprintf(`SELECT COALESCE(NULLIF(r.merged_into, 0), p.account_id), p.clan_id FROM match_players p
+		LEFT JOIN account_rulings r ON r.account_id = p.account_id WHERE p.match_id > %d AND p.match_id <= %d`, after, upTo)
 	err = q.each(ctx, query, []any{&accountID, &clanID}, func() error {
 		if accountID != 0 {
 			competitors = append(competitors, model.PlayerOf(accountID))

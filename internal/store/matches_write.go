@@ -126,14 +126,23 @@ func (q Queries) ClansOf(ctx context.Context, accountIDs []int64) (map[int64]int
 // VoidMatch takes a match out of all totals and ratings. It returns NotFound, or Conflict if
 // the match is void already.
 func (tx *Tx) VoidMatch(ctx context.Context, id int64) error {
+	return tx.setVoid(ctx, id, true, "match %d is void already")
+}
+
+// UnvoidMatch undoes [Tx.VoidMatch]. It returns NotFound, or Conflict if the match is not void.
+func (tx *Tx) UnvoidMatch(ctx context.Context, id int64) error {
+	return tx.setVoid(ctx, id, false, "match %d is not void")
+}
+
+func (tx *Tx) setVoid(ctx context.Context, id int64, void bool, unchanged string) error {
 	var match struct{ Void bool }
 	if err := tx.db(ctx).Table("matches").Select("void").Where("id = ?", id).Take(&match).Error; err != nil {
 		return found(err, "there is no match %d", id)
 	}
-	if match.Void {
-		return model.Errorf(model.Conflict, "match %d is void already", id)
+	if match.Void == void {
+		return model.Errorf(model.Conflict, unchanged, id)
 	}
-	if err := tx.db(ctx).Table("matches").Where("id = ?", id).Update("void", true).Error; err != nil {
+	if err := tx.db(ctx).Table("matches").Where("id = ?", id).Update("void", void).Error; err != nil {
 		return failed(err)
 	}
 	return tx.RequestRebuild(ctx)

@@ -25,6 +25,7 @@ var migrations = []func(*migrator){
 	migrateTeamkills,
 	migrateSignIns,
 	migrateSelfService,
+	migrateModeration,
 }
 
 func migrateRevision(m *migrator) {

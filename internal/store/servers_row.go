@@ -28,6 +28,7 @@ type serverRow struct {
 	Name   string
 	Lobby  bool
 	Ranked bool
+	Banned bool
 	// RankedByAdmin is set once an admin has ranked or unranked the server. Trust then has no say.
 	RankedByAdmin bool
 
@@ -50,7 +51,7 @@ func (r *serverRow) server() (model.Server, error) {
 	s := model.Server{
 		ID: r.ID, Revision: r.Revision, Key: model.ServerKey(r.KeyHash), Tenure: r.Tenure,
 		Link: model.ServerLink{Node: r.LinkNode, Confirmed: r.LinkConfirmed, At: fromMillis(r.LinkAt)},
-		Name: r.Name, Lobby: r.Lobby, Ranked: r.Ranked,
+		Name: r.Name, Lobby: r.Lobby, Ranked: r.Ranked, Banned: r.Banned,
 		RegisteredAt: fromMillis(r.RegisteredAt), AddedAt: fromMillis(r.AddedAt),
 		SeenAt: fromMillis(r.SeenAt), LostAt: fromMillis(r.LostAt),
 		AuthAt: fromMillis(r.AuthAt), ReportAt: fromMillis(r.ReportAt), LiveAt: fromMillis(r.LiveAt),
@@ -81,7 +82,7 @@ func (r *serverRow) set(s model.Server) error {
 		RankedByAdmin: r.RankedByAdmin, Predecessor: r.Predecessor,
 		ID: s.ID, Revision: s.Revision, KeyHash: string(s.Key), Address: s.Addr.String(), Tenure: s.Tenure,
 		LinkNode: s.Link.Node, LinkConfirmed: s.Link.Confirmed, LinkAt: toMillis(s.Link.At),
-		Name: s.Name, Lobby: s.Lobby, Ranked: s.Ranked,
+		Name: s.Name, Lobby: s.Lobby, Ranked: s.Ranked, Banned: s.Banned,
 		RegisteredAt: toMillis(s.RegisteredAt), AddedAt: toMillis(s.AddedAt),
 		SeenAt: toMillis(s.SeenAt), LostAt: toMillis(s.LostAt),
 		AuthAt: toMillis(s.AuthAt), ReportAt: toMillis(s.ReportAt), Live: live, LiveAt: toMillis(s.LiveAt),

@@ -95,6 +95,10 @@ func (set *serverSet) create(ctx context.Context, addr netip.AddrPort, key model
 
 // save writes the servers that were touched, and returns how they changed.
 func (set *serverSet) save(ctx context.Context) (changes []ServerChange, err error) {
+	bans, err := set.tx.serverBans(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var rows []serverRow
 	for _, s := range set.servers {
 		if !s.touched {
@@ -106,7 +110,7 @@ func (set *serverSet) save(ctx context.Context) (changes []ServerChange, err err
 		if !s.Online() {
 			s.Live = nil
 		}
-		s.Revision = set.tx.revision
+		s.Revision, s.Banned = set.tx.revision, isBanned(bans, &s.Server)
 		if err := s.row.set(s.Server); err != nil {
 			return nil, err
 		}

@@ -90,3 +90,8 @@ func (q Queries) number(ctx context.Context, query string, args ...any) (int64, 
 	err := q.db(ctx).Raw(query, args...).Scan(&n).Error
 	return n.Int64, failed(err)
 }
+
+// exec runs a statement that returns nothing.
+func (tx *Tx) exec(ctx context.Context, statement string, args ...any) error {
+	return failed(tx.db(ctx).Exec(statement, args...).Error)
+}

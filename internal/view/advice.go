@@ -17,6 +17,8 @@ type Advice struct {
 // AdviceFor returns the next thing to fix on the way from registering to ranked matches.
 func AdviceFor(s model.Server, domain string) Advice {
 	switch {
+	case s.Banned:
+		return Advice{"The staff have banned it, or its address, from the list.", "The public log says why. To appeal, ask an admin."}
 	case s.Tenure == model.Displaced:
 		return Advice{
 			"It is not running, and another server has its last address.",
@@ -44,7 +46,7 @@ func AdviceFor(s model.Server, domain string) Advice {
 	case !s.Ranked:
 		return Advice{
 			"Its matches are stored, but it is not ranked, so they count in no totals or ratings.",
-			fmt.Sprintf("Ask an admin to type /servcmd rank %d in the lobby.", s.ID),
+			fmt.Sprintf("Claim it on this page and ask for a rank, or ask an admin to type /servcmd rank %d in the lobby.", s.ID),
 		}
 	case s.State() == model.ServerUnchecked:
 		return Advice{

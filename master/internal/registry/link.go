@@ -52,6 +52,8 @@ type Link struct {
 	// key is the one that the link has proved, and evict ends the link if that key moves away.
 	key   model.ServerKey
 	evict func()
+	// note puts a line in the server's own log.
+	note func(text string)
 	// since is when the link first earned succreg, and name the description that its last ping showed.
 	since time.Time
 	name  string

@@ -42,7 +42,7 @@ func logIdentity(entries []model.LogEntry, before, after model.Server) []model.L
 func logListing(entries []model.LogEntry, before, after model.Server) []model.LogEntry {
 	add := func(event model.LogEvent) { entries = append(entries, logged(event, after)) }
 	switch state := after.State(); {
-	case state == before.State():
+	case state == before.State(), before.Banned, after.Banned: // A ban has its own entry.
 	case state == model.ServerUnsafe:
 		add(model.EventServerRefused)
 	case after.Listed() == before.Listed():
