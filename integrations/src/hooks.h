@@ -18,7 +18,8 @@ namespace server
         enum { SERVER = -1, OPERATOR = -2, VOTE = -3, TIMEOUT = -4 };
 
         // While an act exists, all that happens is its doer's. Acts can nest.
-        // Outside any, the server is the doer.
+        // Outside any, the server is the doer. What a player has the
+        // operator's tools do, such as a ban list, stays that player's act.
         struct act
         {
             int outer;
@@ -34,6 +35,9 @@ namespace server
             ~packet();
         };
         void message(clientinfo *sender, int type);
+
+        // Within an act of VOTE that is not about the next map, for each who carried it.
+        void infavour(clientinfo *ci);
 
         // Once in each frame.
         void update();

@@ -20,6 +20,7 @@ struct recorder
     archive &past;
     record *match; // NULL between matches
     vector<seat> seats;
+    vector<int> spies; // clients who are hidden from the others, and so have no seat
     uint lastserial;
     int lock, speed, limit, emptysince;
     bool paused;
@@ -141,6 +142,7 @@ struct recorder
 
     void disconnected(clientinfo *ci, int doer)
     {
+        spies.removeobj(ci->clientnum);
         seat *s = seatof(ci->clientnum);
         if(!s) return;
         if(match) match->tick();
@@ -190,6 +192,24 @@ struct recorder
         lineup(c, "%s %s %s", c->playing ? "play" : "spectate", c->id, by(doer, c));
     }
 
+    // A spy seems to leave, and then acts as the operator. One who has played in this
+    // match stays in it as a watcher, or a loser could hide and end it as an outsider.
+    void lookforspies()
+    {
+        loopvrev(spies) if(!ishidden(getinfo(spies[i])))
+        {
+            int cn = spies.remove(i);
+            arrive(getinfo(cn), cn);
+        }
+        loopvrev(seats)
+        {
+            seat &s = seats[i];
+            if(!ishidden(getinfo(s.cn)) || (s.conn && s.conn->played)) continue;
+            spies.add(s.cn);
+            depart(s, s.cn);
+        }
+    }
+
     void lookatscores()
     {
         loopv(match->teams)
@@ -221,6 +241,7 @@ struct recorder
             if(clientinfo *ci = getinfo(seats[i].cn)) lookat(seats[i], ci, doer);
             else depart(seats[i], doer); // a bot
         }
+        lookforspies();
         loopv(bots) if(bots[i] && !seatof(bots[i]->clientnum)) arrive(bots[i], doer);
         if(!match) return;
         lookatsettings(doer);
@@ -274,15 +295,16 @@ struct recorder
         end(c ? c->id : "server", "forced");
     }
 
+    void infavour(int cn)
+    {
+        if(connection *c = connectionof(cn)) match->note(record::ALWAYS, c, "vote %s", c->id);
+    }
+
     void mapends(int doer, const char *nextmap, int nextmode)
     {
         look(doer);
         if(!match) return;
-        if(doer == VOTE) loopv(seats)
-        {
-            connection *c = seats[i].conn;
-            if(votedfor(getinfo(c->cn), nextmap, nextmode)) match->note(record::ALWAYS, c, "vote %s", c->id);
-        }
+        if(doer == VOTE) loopv(seats) if(votedfor(getinfo(seats[i].cn), nextmap, nextmode)) infavour(seats[i].cn);
         end(by(doer, NULL), "map");
     }
 

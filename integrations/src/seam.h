@@ -4,6 +4,12 @@
 bool isbot(clientinfo *ci) { return ci->state.aitype != AI_NONE; }
 bool isplaying(clientinfo *ci) { return ci->state.state != CS_SPECTATOR; }
 
+// A mod with spies defines this before it includes stats.h.
+#ifndef STATS_HIDDEN
+#define STATS_HIDDEN(ci) false
+#endif
+bool ishidden(clientinfo *ci) { return STATS_HIDDEN(ci); }
+
 bool recordable() { return isdedicatedserver() && smapname[0] && !m_edit && !m_demo; }
 int timelimit() { return m_timed ? gamelimit : 0; }
 int lockmode() { return serverpass[0] ? int(MM_PASSWORD) : clamp(mastermode, int(MM_OPEN), int(MM_PRIVATE)); }

@@ -66,7 +66,7 @@ namespace server
             doer = next;
         }
 
-        act::act(int who) : outer(doer) { handover(who); }
+        act::act(int who) : outer(doer) { handover(who == OPERATOR && outer >= 0 ? outer : who); }
         act::act(clientinfo *ci) : outer(doer) { handover(ci->clientnum); }
         act::~act() { handover(outer); }
 
@@ -77,6 +77,8 @@ namespace server
             int next = sender && !routine(type) ? sender->clientnum : SERVER;
             if(doer != SERVER || next != SERVER) handover(next);
         }
+
+        void infavour(clientinfo *ci) { loopv(servers) servers[i]->witness.infavour(ci->clientnum); }
 
         void update() { if(isdedicatedserver()) loopv(servers) if(servers[i]->due()) servers[i]->update(); }
 
