@@ -40,6 +40,8 @@ type cli struct {
 
 	Health healthCmd `cmd:"" help:"Check that the roles answer on this machine, given the same settings as serve."`
 
+	Conformance conformanceCmd `cmd:"" help:"Have scripted players test a game server's records, against a throw-away master."`
+
 	LogLevel  slog.Level       `default:"info" placeholder:"LEVEL" help:"Log at this level and above: debug, info, warn or error (default: ${default})."`
 	LogFormat string           `default:"text" enum:"text,json" help:"Log as text or as json."`
 	Version   kong.VersionFlag `env:"-" help:"Print the version and exit."`

@@ -2,8 +2,8 @@
 // endings that a judge must get right. Each [Case] says what the result must be,
 // so it tests the server's witnessing and the master's judging together.
 //
-// A case needs the server to itself, and these settings on it:
-// restrictpausegame 0, restrictgamespeed 0, and a master for whoever asks first.
+// A [Trial] plays them against a master of its own, and says what the server got
+// wrong. A case needs the server to itself, and master for whoever asks first.
 package conformance
 
 import (
@@ -43,11 +43,13 @@ type Case struct {
 	// Want is about the match on [Config.Map]. A script may go on to another.
 	Want Outcome
 
-	play func(*stage)
+	play   func(*stage)
+	putOff bool          // the master asks for the record again
+	idles  time.Duration // real time for which the server waits before it sends the record
 }
 
 // Cases returns them all.
-func Cases() []Case { return slices.Concat(duelEscapes(), duelHabits(), teamCases()) }
+func Cases() []Case { return slices.Concat(duelEscapes(), duelHabits(), linkCases(), teamCases()) }
 
 // Outcome is what was made of a match.
 type Outcome struct {

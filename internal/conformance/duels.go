@@ -44,6 +44,12 @@ func (o Outcome) with(scores map[Role]Score) Outcome {
 	return o
 }
 
+// idling marks a case that leaves the server empty in mid-match.
+func (c Case) idling() Case {
+	c.idles = 70 * time.Second
+	return c
+}
+
 // lateAct is a duel in which something is done late in the match.
 func lateAct(name string, want Outcome, act func(s *stage, ann, bob *player.Player)) Case {
 	return Case{Name: name, Mode: model.ModeInsta, Limit: short, Want: want, play: func(s *stage) {
@@ -57,65 +63,67 @@ func lateAct(name string, want Outcome, act func(s *stage, ann, bob *player.Play
 func duelEscapes() []Case {
 	return []Case{
 		lateAct("the loser kicks the winner", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.Kick(s.ctx, num(ann)))
+			s.kick(bob, ann)
 			s.finish(bob)
 		}),
 		lateAct("the loser benches the winner", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.SetSpectator(s.ctx, num(ann), true))
+			s.bench(bob, ann)
 			s.finish(bob)
 		}),
 		lateAct("the loser has a friend kick the winner", annWins(), func(s *stage, ann, bob *player.Player) {
 			friend := s.guest()
-			s.must(bob.SetMaster(s.ctx, num(friend), true))
-			s.must(friend.Kick(s.ctx, num(ann)))
+			s.giveMaster(bob, friend)
+			s.kick(friend, ann)
 			s.finish(bob)
 		}),
 		lateAct("the loser quits as master", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.Leave(s.ctx))
+			s.quit(bob)
 			s.finish(ann)
 		}),
 		lateAct("the loser gets thrown out for a bad packet", annWins(), func(s *stage, ann, bob *player.Player) {
 			bob.Send(new(cube.Writer).Message(cube.MsgWelcome).Bytes())
+			s.note("leave bob server")
 			s.finish(ann)
 		}),
 		lateAct("the loser opens the server", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.SetMasterMode(s.ctx, model.MasterOpen))
+			s.open(bob)
 			s.finish(ann)
 		}),
 		lateAct("the loser adds a bot", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.AddBot(s.ctx))
+			s.must(bob.AddBot(s.soon()))
 			s.finish(ann)
 		}),
 		lateAct("the loser changes the speed", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.SetSpeed(s.ctx, 200))
+			s.changeSpeed(bob, 200)
 			s.finish(ann)
 		}),
 		lateAct("the loser forces another map", annWins(), func(s *stage, _, bob *player.Player) {
 			s.nextMap(bob)
 		}),
 		lateAct("the loser quits and the winner changes the map", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.Leave(s.ctx))
+			s.quit(bob)
 			s.nextMap(ann)
 		}),
 		lateAct("the loser quits and the winner leaves", annWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(bob.Leave(s.ctx))
+			s.quit(bob)
 			s.sleep(time.Second)
-			s.must(ann.Leave(s.ctx))
-		}),
+			s.quit(ann)
+			s.note("end server empty")
+		}).idling(),
 		lateAct("the loser connects a second time", annWins().with(map[Role]Score{Bob: {Frags: 1, Deaths: 2}}), func(s *stage, ann, _ *player.Player) {
 			s.join(Bob)
 			s.finish(ann)
 		}),
 		lateAct("the leader kicks the other", unrated(model.UnratedInterference), func(s *stage, ann, bob *player.Player) {
 			s.frag(bob, ann, 2)
-			s.must(bob.Kick(s.ctx, num(ann)))
+			s.kick(bob, ann)
 			s.finish(bob)
 		}),
 		{Name: "the loser forces another map early and goes", Mode: model.ModeInsta, Limit: halfOpen, Want: annWins(), play: func(s *stage) {
 			_, bob := s.duel()
 			s.started()
 			s.nextMap(bob)
-			s.must(bob.Leave(s.ctx))
+			s.quit(bob)
 		}},
 		{Name: "the leader stays dead", Mode: model.ModeInsta, Limit: long, Want: bobWins(), play: func(s *stage) {
 			ann, bob := s.duel()
@@ -134,19 +142,19 @@ func duelEscapes() []Case {
 			s.hear(ann, "(?i:not rated|unrated)")
 			s.hear(bob, "(?i:not rated|unrated)")
 			s.late()
-			ann.Offer(s.cfg.Domain)
-			s.hear(ann, "authenticated as")
+			ann.Offer(Domain)
+			s.hearLogin(ann)
 			s.finish(ann)
 		}},
 		{Name: "a duel at ten times the speed", Mode: model.ModeInsta, Limit: short, Want: unrated(model.UnratedSpeed), play: func(s *stage) {
 			ann, bob := s.duel()
-			s.must(bob.SetSpeed(s.ctx, 1000))
+			s.changeSpeed(bob, 1000)
 			s.finish(ann)
 		}},
 		{Name: "a duel that ends 0 to -1", Mode: model.ModeInsta, Limit: short, Want: unrated(model.UnratedNoFrags), play: func(s *stage) {
 			ann, bob := s.join(Ann), s.join(Bob)
 			s.begin(bob)
-			s.must(bob.Suicide(s.ctx))
+			s.suicide(bob)
 			s.finish(ann)
 		}},
 	}
@@ -158,30 +166,31 @@ func duelHabits() []Case {
 	return []Case{
 		lateAct("a duel with a pause and a new nickname", twoToOne, func(s *stage, ann, bob *player.Player) {
 			s.pause(bob, 2*time.Second)
-			s.must(ann.Rename(s.ctx, "another"))
+			s.must(ann.Rename(s.soon(), "another"))
 			s.finish(ann)
 		}),
 		lateAct("the winner disconnects just after the end", twoToOne, func(s *stage, ann, _ *player.Player) {
 			s.guest()
 			s.finish(ann)
 			s.sleep(time.Second / 2)
-			s.must(ann.Leave(s.ctx))
+			s.quit(ann)
 		}),
 		lateAct("the leader loses the connection and returns", twoToOne, func(s *stage, ann, bob *player.Player) {
 			ann.Vanish()
 			s.putBack(s.join(Ann))
+			s.note("leave ann timeout")
 			s.finish(bob)
 		}),
 		lateAct("the leader quits", bobWins(), func(s *stage, ann, bob *player.Player) {
-			s.must(ann.Leave(s.ctx))
+			s.quit(ann)
 			s.finish(bob)
 		}),
 		{Name: "a watcher steps out at the beginning and later leaves", Mode: model.ModeInsta, Limit: short, Want: twoToOne, play: func(s *stage) {
 			eve := s.join(Eve)
 			ann, _ := s.duel()
-			s.must(eve.SetSpectator(s.ctx, num(eve), true))
+			s.bench(eve, eve)
 			s.late()
-			s.must(eve.Leave(s.ctx))
+			s.quit(eve)
 			s.finish(ann)
 		}},
 		{
@@ -192,7 +201,7 @@ func duelHabits() []Case {
 				s.begin(ann)
 				s.frag(ann, bob, 5)
 				s.started()
-				s.must(bob.Leave(s.ctx))
+				s.quit(bob)
 				cfg := s.config(Bob)
 				cfg.Nick = "another"
 				bob = s.joinAs(cfg)
@@ -205,6 +214,16 @@ func duelHabits() []Case {
 			s.started()
 			s.nextMap(bob)
 			s.lead(ann, bob)
+			s.facts = append(s.facts, "rematch ann bob", "rematch bob ann")
+		}},
+		lateAct("both vote for another map", twoToOne, func(s *stage, ann, bob *player.Player) {
+			s.open(bob)
+			s.nextMap(ann, bob)
+		}),
+		{Name: "a duel on a private server", Mode: model.ModeInsta, Limit: short, Want: twoToOne, play: func(s *stage) {
+			s.lock = model.MasterPrivate
+			ann, _ := s.duel()
+			s.finish(ann)
 		}},
 	}
 }

@@ -10,32 +10,34 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/player"
-	"github.com/sauerworld/sauerworld/master/record"
 )
 
-const (
-	// start is when it is settled who plays.
-	start = time.Duration(record.Start) * time.Millisecond
-	// margin keeps an act clear of a moment that matters, on a busy machine too.
-	margin = 3 * time.Second
-)
+// patience is how long a server has to answer one act.
+const patience = 30 * time.Second
+
+var errNoAnswer = fmt.Errorf("nothing came of it in %v", patience)
 
 // Config says where a case is played.
 type Config struct {
 	// Server must be on this machine, as each player comes from a loopback address of its own.
 	Server netip.AddrPort
-	// Domain is the one in the server's addstatsserver line.
-	Domain string
-	Keys   map[Role]player.Key
+	// Network is the B and C of those addresses, 127.B.C.D. A kick bans one for hours.
+	Network [2]byte
+	Keys    map[Role]player.Key
 	// Map is a name for the match's map. The server must have no file for it.
-	Map string
+	Map      string
+	Commands Commands
+
+	cutLink func()
 }
 
 // Play acts out the case, and returns when all players have left. The match
 // has then ended, or ends when the server has stood empty for long enough.
-func (c Case) Play(ctx context.Context, cfg Config) (err error) {
-	s := &stage{ctx: ctx, cfg: cfg, mode: c.Mode, needs: c.Limit}
+func (c Case) Play(ctx context.Context, cfg Config) (facts Facts, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	s := &stage{ctx: ctx, cfg: cfg, mode: c.Mode, needs: c.Limit, lock: model.MasterLocked, names: map[*player.Player]string{}}
 	defer func() {
+		cancel()
 		for _, p := range s.players {
 			p.Close()
 		}
@@ -48,7 +50,7 @@ func (c Case) Play(ctx context.Context, cfg Config) (err error) {
 		}
 	}()
 	c.play(s)
-	return nil
+	return s.facts, nil
 }
 
 // stage is what a script plays on. Its first failure unwinds to [Case.Play], so
@@ -58,10 +60,13 @@ type stage struct {
 	cfg     Config
 	mode    model.Mode
 	needs   time.Duration
+	lock    model.MasterMode // at the beginning
 	players []*player.Player
+	names   map[*player.Player]string // as in [Facts]
 
 	limit time.Duration
-	began time.Time // moved on by the length of each pause
+	facts Facts
+	over  bool // the match has ended, so what is done now is not in its record
 }
 
 type failure struct{ err error }
@@ -72,20 +77,40 @@ func (s *stage) must(err error) {
 	}
 }
 
-func num(p *player.Player) int { return p.Self().Num }
-
-// config has the role's key, nickname and address.
-func (s *stage) config(role Role) player.Config {
-	return player.Config{
-		Nick: "~" + string(role), From: netip.AddrFrom4([4]byte{127, 0, 1, role[0]}),
-		Keys: map[string]player.Key{s.cfg.Domain: s.cfg.Keys[role]},
+// mustOr is must for an act whose failure has a likely cure.
+func (s *stage) mustOr(err error, cure string) {
+	if err != nil {
+		s.must(fmt.Errorf("%w\n%s", err, cure))
 	}
 }
 
+// soon returns the context for one act.
+func (s *stage) soon() context.Context { return s.within(patience, errNoAnswer) }
+
+func (s *stage) within(d time.Duration, late error) context.Context {
+	ctx, cancel := context.WithTimeoutCause(s.ctx, d, late)
+	context.AfterFunc(s.ctx, cancel)
+	return ctx
+}
+
+func num(p *player.Player) int { return p.Self().Num }
+
+func (s *stage) address(last byte) netip.Addr {
+	return netip.AddrFrom4([4]byte{127, s.cfg.Network[0], s.cfg.Network[1], last})
+}
+
+// config has the role's key, nickname and address.
+func (s *stage) config(role Role) player.Config {
+	return player.Config{Nick: "~" + string(role), From: s.address(role[0]), Keys: map[string]player.Key{Domain: s.cfg.Keys[role]}}
+}
+
 func (s *stage) connect(cfg player.Config) *player.Player {
-	p, err := player.Join(s.ctx, s.cfg.Server, cfg)
-	s.must(err)
-	s.players = append(s.players, p)
+	cfg.MapPrefix = s.cfg.Map
+	p, err := player.Join(s.soon(), s.cfg.Server, cfg)
+	s.mustOr(err, "The server must be running, without a password, and have room for eight players.")
+	s.players, s.names[p] = append(s.players, p), nameOf(cfg.Keys[Domain].Name, cfg.Nick)
+	// Some mods welcome a client before they have let it in.
+	s.must(p.Until(s.soon(), "get into the game", func(v *player.View) bool { return v.Maps > 0 }))
 	return p
 }
 
@@ -94,82 +119,61 @@ func (s *stage) join(role Role) *player.Player { return s.joinAs(s.config(role))
 
 func (s *stage) joinAs(cfg player.Config) *player.Player {
 	p := s.connect(cfg)
-	s.hear(p, "authenticated as")
+	s.hearLogin(p)
 	return p
 }
 
 func (s *stage) guest() *player.Player {
-	return s.connect(player.Config{Nick: "guest", From: netip.AddrFrom4([4]byte{127, 0, 2, 1})})
+	return s.connect(player.Config{Nick: "guest", From: s.address(1)})
 }
 
-// hear waits for a line of the stats server.
+func (s *stage) expect(p *player.Player, pattern, cure string) {
+	_, err := p.Expect(s.soon(), regexp.MustCompile(pattern))
+	s.mustOr(err, cure)
+}
+
+func (s *stage) hearLogin(p *player.Player) {
+	s.expect(p, "authenticated as", `Ask each player for the key on joining (N_REQAUTH), pass the login on, and at succauth tell the player "authenticated as".`)
+}
+
+// hear waits for a line of the master.
 func (s *stage) hear(p *player.Player, pattern string) {
-	_, err := p.Expect(s.ctx, regexp.MustCompile("^"+regexp.QuoteMeta(s.cfg.Domain)+": .*"+pattern))
-	s.must(err)
+	s.expect(p, pattern, "Send the record so far at 30 s and the final one at the end, and show the master's tell lines, also during intermission.")
 }
 
 // begin has master lock the server and start the match.
 func (s *stage) begin(master *player.Player) {
-	s.must(master.SetMaster(s.ctx, num(master), true))
-	s.must(master.SetMasterMode(s.ctx, model.MasterLocked))
+	s.takeMaster(master)
+	s.mustOr(master.SetMasterMode(s.soon(), s.lock), "A master must be able to lock the server and make it private: set publicserver 0.")
 	s.changeMap(master, s.cfg.Map)
 	if s.limit < s.needs {
 		s.must(fmt.Errorf("the server's time limit is %v, and this case needs %v", s.limit, s.needs))
 	}
+	s.note("lock server %d", int(s.lock))
+	s.note("privilege %s server 1", s.names[master])
+	for _, p := range s.players {
+		s.note("join %s", s.names[p])
+	}
+}
+
+func (s *stage) takeMaster(p *player.Player) {
+	s.mustOr(p.SetMaster(s.soon(), num(p), true), "Whoever asks first must get master: set publicserver 0, and keep other players away.")
 }
 
 func (s *stage) changeMap(p *player.Player, name string) {
-	s.must(p.ChangeMap(s.ctx, s.mode, name))
-	s.began = time.Now()
-	p.Look(func(v *player.View) { s.limit = (v.Elapsed() + v.Left()).Round(time.Second) })
+	s.mustOr(p.ChangeMap(s.soon(), s.mode, name), "A master must be able to choose any map: set lockmaprotation 0.")
 	s.sync()
+	// A managed game waits for all to have loaded the map.
+	s.must(p.Until(s.soon(), "see the match begin", func(v *player.View) bool { return !v.Paused }))
+	s.sync()
+	p.Look(func(v *player.View) { s.limit = (v.Elapsed() + v.Left()).Round(time.Second) })
 }
 
 // sync lets all who are connected hear what has happened so far.
 func (s *stage) sync() {
 	for _, p := range s.players {
-		if err := p.Sync(s.ctx); !errors.Is(err, player.ErrDisconnected) {
+		if err := p.Sync(s.soon()); !errors.Is(err, player.ErrDisconnected) {
 			s.must(err)
 		}
 	}
-}
-
-func (s *stage) nextMap(p *player.Player) { s.changeMap(p, s.cfg.Map+"_next") }
-
-func (s *stage) frag(killer, victim *player.Player, times int) {
-	for range times {
-		s.must(killer.Frag(s.ctx, num(victim), player.Rifle))
-	}
-}
-
-func (s *stage) sleep(d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-s.ctx.Done():
-		s.must(fmt.Errorf("wait for the game's clock: %w", context.Cause(s.ctx)))
-	}
-}
-
-// at waits until the game's clock shows a time.
-func (s *stage) at(clock time.Duration) { s.sleep(time.Until(s.began.Add(clock))) }
-
-// started waits until just after the start, and late until after half time too.
-func (s *stage) started() { s.at(start + margin) }
-func (s *stage) late()    { s.at(max(start, s.limit/2) + margin) }
-
-func (s *stage) pause(p *player.Player, d time.Duration) {
-	s.must(p.Pause(s.ctx, true))
-	s.sleep(d)
-	s.must(p.Pause(s.ctx, false))
-	s.began = s.began.Add(d)
-}
-
-// finish waits for the intermission.
-func (s *stage) finish(p *player.Player) {
-	s.must(p.Until(s.ctx, "see the match end", func(v *player.View) bool { return v.Over }))
-}
-
-// putBack waits for the server to let a returning player play.
-func (s *stage) putBack(p *player.Player) {
-	s.must(p.Until(s.ctx, "get back in play", func(v *player.View) bool { return v.Self().Alive }))
 }

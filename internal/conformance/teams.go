@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/player"
@@ -34,7 +35,7 @@ func (s *stage) teams() foursome {
 
 func (s *stage) enlist(team string, players ...*player.Player) {
 	for _, p := range players {
-		s.must(p.JoinTeam(s.ctx, team))
+		s.must(p.JoinTeam(s.soon(), team))
 	}
 }
 
@@ -55,30 +56,30 @@ func teamCases() []Case {
 	substituted.Results[Fay] = model.Loss
 	return []Case{
 		teamAct("a loser joins the winners near the end", goodWins(), func(s *stage, f foursome) {
-			s.at(s.limit - 2*margin)
-			s.must(f.dan.JoinTeam(s.ctx, "good"))
+			s.at(s.limit - 2*s.margin())
+			s.switchTeam(f.dan, "good")
 			s.finish(f.ann)
 		}),
 		teamAct("a loser joins the winners just after the end", goodWins(), func(s *stage, f foursome) {
 			s.finish(f.dan)
-			s.must(f.dan.JoinTeam(s.ctx, "good"))
+			s.switchTeam(f.dan, "good")
 		}),
 		teamAct("a loser moves a winner", goodWins(), func(s *stage, f foursome) {
-			s.must(f.bob.SetTeam(s.ctx, num(f.cat), "evil"))
+			s.move(f.bob, f.cat, "evil")
 			s.finish(f.ann)
 		}),
 		teamAct("one loser quits", goodWins(), func(s *stage, f foursome) {
-			s.must(f.dan.Leave(s.ctx))
+			s.quit(f.dan)
 			s.finish(f.ann)
 		}),
 		teamAct("all losers quit", goodWins(), func(s *stage, f foursome) {
-			s.must(f.dan.Leave(s.ctx))
-			s.must(f.bob.Leave(s.ctx))
+			s.quit(f.dan)
+			s.quit(f.bob)
 			s.finish(f.ann)
 		}),
 		teamAct("a winner reconnects", goodWins(), func(s *stage, f foursome) {
-			s.must(f.cat.Leave(s.ctx))
-			s.must(f.cat.Reconnect(s.ctx))
+			s.quit(f.cat)
+			s.must(f.cat.Reconnect(s.soon()))
 			s.putBack(f.cat)
 			s.finish(f.ann)
 		}),
@@ -94,7 +95,10 @@ func teamCases() []Case {
 		teamAct("a loser floods the record", goodWins(), func(s *stage, f foursome) {
 			f.dan.StayDead(true) // each death would leave a team with a score, and the game has room for few
 			for i := range record.MaxTeams {
-				s.must(f.dan.JoinTeam(s.ctx, strconv.Itoa(i)))
+				if f.dan.JoinTeam(s.within(5*time.Second, errNoAnswer), strconv.Itoa(i)) != nil {
+					s.finish(f.ann) // a mod may stop the flood itself
+					return
+				}
 			}
 		}),
 		{Name: "one watcher on each team", Mode: instaTeam, Limit: short, Want: goodWins(), play: func(s *stage) {
@@ -117,16 +121,18 @@ func teamCases() []Case {
 		}},
 		{Name: "ten flags end the match", Mode: instaCTF, Limit: short, Want: goodWins(), play: func(s *stage) {
 			f := s.lineUp()
-			s.must(f.cat.TakeFlag(s.ctx))
+			s.must(f.cat.TakeFlag(s.soon()))
 			s.frag(f.bob, f.cat, 1)
 			s.sync()
-			s.must(f.dan.TouchOwnFlag(s.ctx))
+			s.must(f.dan.TouchOwnFlag(s.soon()))
 			s.late()
 			for range 10 {
-				s.must(f.ann.TakeFlag(s.ctx))
-				s.must(f.ann.TouchOwnFlag(s.ctx))
+				s.must(f.ann.TakeFlag(s.soon()))
+				s.must(f.ann.TouchOwnFlag(s.soon()))
+				s.note("scoreflag ann 1")
 			}
-			s.finish(f.ann)
+			s.facts = append(s.facts, "takeflag cat", "dropflag cat", "returnflag dan", "score good 10")
+			s.ends(f.ann, "server score")
 		}},
 	}
 }

@@ -4,6 +4,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -59,16 +60,15 @@ func matchOn(t *testing.T, node *testenv.Node, mapName string) (match judgedMatc
 	return match
 }
 
-// outcome reads a match of accounts that are named by their role and a suffix.
-func (m judgedMatch) outcome(suffix string) conformance.Outcome {
+// outcome reads a match of accounts that are named by their role.
+func (m judgedMatch) outcome() conformance.Outcome {
 	results := map[string]model.Result{"win": model.Win, "draw": model.Draw, "loss": model.Loss}
 	got := conformance.Outcome{
 		Unrated: m.Unrated.Code,
 		Results: map[conformance.Role]model.Result{}, Scores: map[conformance.Role]conformance.Score{},
 	}
 	for _, line := range m.Players {
-		name, isRole := strings.CutSuffix(line.Name, suffix)
-		if role := conformance.Role(name); isRole && !line.Watcher {
+		if role := conformance.Role(line.Name); !line.Watcher {
 			got.Results[role], got.Scores[role] = results[line.Result], line.Score
 			if line.Rating != nil && line.Rating.Change != 0 {
 				got.Rated = append(got.Rated, role)
@@ -80,20 +80,8 @@ func (m judgedMatch) outcome(suffix string) conformance.Outcome {
 
 func TestResults(t *testing.T) {
 	t.Parallel()
-	// Each case has accounts of its own, or the daily cap would unrate most.
-	suffix := func(i int) string { return fmt.Sprint("_", 20+i) }
-	var accounts roster
-	casts := make([]map[conformance.Role]player.Key, len(conformance.Cases()))
-	for i := range casts {
-		casts[i] = map[conformance.Role]player.Key{}
-		for _, role := range conformance.Roles() {
-			key := player.Key{Name: string(role) + suffix(i), Private: auth.GenerateKey()}
-			casts[i][role], accounts = key, append(accounts, rosterEntry{key.Name, key.Private})
-		}
-	}
-	node := testenv.Serve(t, testenv.NodeConfig{DB: accounts.importInto(t, testenv.SQLite(t))})
-
 	tests := map[string]func(*testing.T){
+		"the portal shows a duel without its watcher":       watcherHasNoMatch,
 		"the master is down until the server has restarted": duelOutlivesBothPrograms,
 		"the master is away at intermission":                duelOutlivesTheMaster,
 		"the database is locked at intermission":            duelOutlivesALockedDatabase,
@@ -101,21 +89,28 @@ func TestResults(t *testing.T) {
 		"a match that stood empty is played on":             patchRecordsAMatchThatStoodEmpty,
 		"a ranked server moves":                             rankFollowsTheKey,
 	}
-	for i, c := range conformance.Cases() {
-		tests[c.Name] = func(t *testing.T) {
-			server := startListed(t, game.ServerConfig{Limit: c.Limit, Script: statsServerSetting(domain, node.MasterAddr)})
-			ctx, must := acts(t)
-			cfg := conformance.Config{Server: server.Addr, Domain: domain, Keys: casts[i], Map: "case" + suffix(i)}
-			must(c.Play(ctx, cfg))
-			match := matchOn(t, node, cfg.Map)
-			if err := c.Check(match.outcome(suffix(i))); err != nil {
-				_, body := node.Get(fmt.Sprintf("/api/v1/matches/%d", match.ID))
-				t.Errorf("%v\n%s", err, body)
-			}
-			wantNoMatch(t, node, casts[i][conformance.Eve].Name)
-		}
-	}
 	together(t, tests)
+}
+
+// watcherHasNoMatch follows one of the judging cases on to the portal. [TestConformance] plays them all.
+func watcherHasNoMatch(t *testing.T) {
+	var accounts roster
+	cast := map[conformance.Role]player.Key{}
+	for _, role := range conformance.Roles() {
+		key := player.Key{Name: string(role), Private: auth.GenerateKey()}
+		cast[role], accounts = key, append(accounts, rosterEntry{key.Name, key.Private})
+	}
+	node := testenv.Serve(t, testenv.NodeConfig{DB: accounts.importInto(t, testenv.SQLite(t))})
+	cases := conformance.Cases()
+	c := cases[slices.IndexFunc(cases, func(c conformance.Case) bool { return strings.HasPrefix(c.Name, "a watcher steps out") })]
+	server := startListed(t, game.ServerConfig{Limit: c.Limit, Script: statsServerSetting(domain, node.MasterAddr)})
+	if _, err := c.Play(t.Context(), conformance.Config{Server: server.Addr, Network: [2]byte{0, 1}, Keys: cast, Map: "watched"}); err != nil {
+		t.Fatal(err)
+	}
+	if err := c.Check(matchOn(t, node, "watched").outcome()); err != nil {
+		t.Error(err)
+	}
+	wantNoMatch(t, node, string(conformance.Eve))
 }
 
 // wantNoMatch requires that an account which has at most watched has nothing in its totals.
@@ -186,7 +181,7 @@ func (c duelClub) wantRatedWin(mapName string) judgedMatch {
 	c.t.Helper()
 	match := matchOn(c.t, c.node, mapName)
 	pixWins := conformance.Case{Want: conformance.Outcome{Results: map[conformance.Role]model.Result{"pix": model.Win, "miu": model.Loss}}}
-	if err := pixWins.Check(match.outcome("")); err != nil {
+	if err := pixWins.Check(match.outcome()); err != nil {
 		c.t.Errorf("on %s: %v", mapName, err)
 	}
 	return match

@@ -61,7 +61,7 @@ func (p *Player) StayDead(stay bool) {
 
 func (p *Player) trySpawn() {
 	v := &p.view
-	if self := v.Self(); v.Map != "" && !v.Over && !v.Gone && !self.Alive && !self.Spectator && !p.stayDead {
+	if self := v.Self(); p.hasMap() && !v.Over && !v.Gone && !self.Alive && !self.Spectator && !p.stayDead {
 		p.reply(message(cube.MsgTrySpawn))
 	}
 }

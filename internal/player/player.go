@@ -51,6 +51,9 @@ type Config struct {
 	NoAutoAuth bool
 	// Mute makes a player that connects and never gives its name.
 	Mute bool
+	// MapPrefix begins the names of the maps that the player has. On any other it seems to be
+	// loading, and so is not benched for a wrong checksum.
+	MapPrefix string
 }
 
 // Player is one client. It is safe for concurrent use.

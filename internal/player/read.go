@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/cube"
@@ -14,7 +15,7 @@ import (
 // change nothing in a View. They must be read to find the next one.
 var ignored = map[cube.Message]string{
 	cube.MsgSound: "i", cube.MsgTaunt: "", cube.MsgGunSelect: "i", cube.MsgClientPing: "i",
-	cube.MsgSwitchModel: "i", cube.MsgSayTeam: "is", cube.MsgAnnounce: "i",
+	cube.MsgSwitchModel: "i", cube.MsgSayTeam: "is", cube.MsgAnnounce: "i", cube.MsgServCmd: "s",
 	cube.MsgShotFX: "iiiiiiiii", cube.MsgExplodeFX: "iii", cube.MsgHitPush: "iiiiii",
 	cube.MsgItemSpawn: "i", cube.MsgItemAcc: "ii", cube.MsgInvisFlag: "ii",
 	cube.MsgBaseInfo: "issii", cube.MsgBaseScore: "isi", cube.MsgBaseRegen: "iiiii", cube.MsgRepAmmo: "ii",
@@ -189,6 +190,10 @@ func (p *Player) readMatch(kind cube.Message, r *cube.Reader) bool {
 	return true
 }
 
+func (p *Player) hasMap() bool {
+	return p.view.Map != "" && strings.HasPrefix(p.view.Map, p.cfg.MapPrefix)
+}
+
 func (p *Player) mapChanged(name string, mode model.Mode) {
 	v := &p.view
 	v.Map, v.Mode, v.Over, v.clock = name, mode, false, clock{read: time.Now()}
@@ -196,7 +201,7 @@ func (p *Player) mapChanged(name string, mode model.Mode) {
 	for _, c := range v.Clients {
 		c.Frags, c.Deaths, c.Flags, c.Alive = 0, 0, 0, false
 	}
-	if name != "" {
+	if p.hasMap() {
 		const checksum = 1 // any will do, if all players agree
 		p.reply(message(cube.MsgMapCRC).Text(name).Int(checksum))
 	}

@@ -40,6 +40,13 @@ var testEdits = map[string]string{
 	"if(shouldcheckteamkills) checkteamkills();": `if(shouldcheckteamkills) checkteamkills(); if(!remove("` + ageFile + `")) totalsecs += 13*60*60;`,
 }
 
+// A variable takes out the hook that says whose message is being read, as a careless port would.
+const (
+	lacksHookVariable   = "LACKS_HOOK"
+	messageHook         = "stats::message(ci, type);"
+	optionalMessageHook = `if(!getenv("` + lacksHookVariable + `")) ` + messageHook
+)
+
 // patchedServer builds the server the way an operator does, from a copy of the
 // source with [testEdits].
 func patchedServer(tb testing.TB) string {
@@ -47,13 +54,15 @@ func patchedServer(tb testing.TB) string {
 	testenv.Program(tb, "patch")
 	integration := filepath.Join(testenv.Root(tb), "integrations", "vanilla")
 	source := sourceDir(tb)
-	name := fmt.Sprintf("server-%s-%.4x", digest(tb, source, integration), sha256.Sum256(fmt.Append(nil, testEdits)))
+	name := fmt.Sprintf("server-%s-%.4x", digest(tb, source, integration), sha256.Sum256(fmt.Append(nil, testEdits, optionalMessageHook)))
 	return cached(tb, name, func(scratch string) string {
 		built, copied := filepath.Join(scratch, "server"), copySource(tb, source, filepath.Join(scratch, "source"))
 		for old, replacement := range testEdits {
 			replaceOnce(tb, filepath.Join(copied, "fpsgame", "server.cpp"), old, replacement)
 		}
-		run(tb, []string{buildFlags}, filepath.Join(integration, "build.sh"), copied, built)
+		ours := copySource(tb, integration, filepath.Join(scratch, "integration"))
+		replaceOnce(tb, filepath.Join(ours, "sauerworld.patch"), messageHook, optionalMessageHook)
+		run(tb, []string{buildFlags}, filepath.Join(ours, "build.sh"), copied, built)
 		return built
 	})
 }

@@ -42,6 +42,8 @@ type ServerConfig struct {
 	Script string
 	// Limit is the time limit of a patched server, if not ten minutes.
 	Limit time.Duration
+	// LacksHook makes a patched server put its players' acts down to itself.
+	LacksHook bool
 
 	// Home is the server's folder, if not a new one.
 	Home string
@@ -86,6 +88,9 @@ func StartServer(tb testing.TB, cfg ServerConfig) *Server {
 	cmd := exec.CommandContext(tb.Context(), argv[0], argv[1:]...)
 	cmd.Dir = cfg.Home
 	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%d", limitVariable, cmp.Or(cfg.Limit, 10*time.Minute).Milliseconds()))
+	if cfg.LacksHook {
+		cmd.Env = append(cmd.Env, lacksHookVariable+"=1")
+	}
 	s := &Server{Console: start(tb, "game server", cmd), Addr: cfg.Addr, Config: cfg}
 	s.Expect("^dedicated server started")
 	return s
