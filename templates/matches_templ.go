@@ -23,7 +23,7 @@ type History struct {
 
 const historyAnchor = "#matches"
 
-var countedTitles = [...]string{view.OnlyCounted: "those that count", view.OnlyUncounted: "those that do not count", view.CountedOrNot: "counted or not"}
+var countedTitles = [...]string{view.OnlyCounted: "counted", view.OnlyUncounted: "not counted", view.CountedOrNot: "counted or not"}
 
 // countedOptions leaves the default unsaid, since it depends on the other filters.
 func countedOptions(here link.Address) []choice {
