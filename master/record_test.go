@@ -103,18 +103,23 @@ func TestTicketHoldsAsThingsStoodWhenTheMatchBegan(t *testing.T) {
 		return err
 	}
 	ban := func(ctx context.Context, tx *store.Tx) error { return tx.SetBanned(ctx, miuID, true, time.Now()) }
+	erase := func(ctx context.Context, tx *store.Tx) error {
+		return tx.Erase(ctx, model.Erasure{AccountID: miuID, At: time.Now()}, nil)
+	}
 	for name, tt := range map[string]struct {
 		change func(context.Context, *store.Tx) error
 		// began is the time from miu's login to the match, and changed that to the change.
 		began, changed time.Duration
 		counts         bool
 	}{
-		"within a day":       {nil, 23*time.Hour + 59*time.Minute, 0, true},
-		"after a day":        {nil, 24*time.Hour + time.Minute, 0, false},
-		"reset in the match": {reset, 2 * time.Second, 6 * time.Second, true},
-		"reset before it":    {reset, 6 * time.Second, 2 * time.Second, false},
-		"ban in the match":   {ban, 2 * time.Second, 6 * time.Second, true},
-		"ban before it":      {ban, 6 * time.Second, 2 * time.Second, false},
+		"within a day":        {nil, 23*time.Hour + 59*time.Minute, 0, true},
+		"after a day":         {nil, 24*time.Hour + time.Minute, 0, false},
+		"reset in the match":  {reset, 2 * time.Second, 6 * time.Second, true},
+		"reset before it":     {reset, 6 * time.Second, 2 * time.Second, false},
+		"erased in the match": {erase, 2 * time.Second, 6 * time.Second, true},
+		"erased before it":    {erase, 6 * time.Second, 2 * time.Second, false},
+		"ban in the match":    {ban, 2 * time.Second, 6 * time.Second, true},
+		"ban before it":       {ban, 6 * time.Second, 2 * time.Second, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onFakeClock(t, trusted, func(t *testing.T, n *node, p *peer) {
@@ -133,6 +138,9 @@ func TestTicketHoldsAsThingsStoodWhenTheMatchBegan(t *testing.T) {
 				players := n.stored()[0].Players
 				if players[0].AccountID != pixID || (players[1].AccountID == miuID) != tt.counts || strings.Contains(told, "pix 1500 ->") != tt.counts {
 					t.Errorf("stored %+v, and told %q", players, told)
+				}
+				if _, erased := n.cfg.Accounts.Erased(miuID); erased != (players[1].Nick == model.Erased) {
+					t.Errorf("stored the nickname %q", players[1].Nick)
 				}
 			})
 		})

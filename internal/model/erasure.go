@@ -100,7 +100,7 @@ func (e Erasure) Record(rec *record.Record) {
 func withoutWords(text string, words []string) string {
 	folded := FoldName(text)
 	for _, word := range words {
-		if word == "" || strings.Contains(Erased, word) {
+		if word == "" {
 			continue
 		}
 		for from := 0; ; {
@@ -109,12 +109,17 @@ func withoutWords(text string, words []string) string {
 				break
 			}
 			start, end := from+i, from+i+len(word)
-			if from = start + 1; !joined(folded, start) && !joined(folded, end) {
+			if from = start + 1; !joined(folded, start) && !joined(folded, end) && !withinErased(folded, start, end) {
 				text, folded, from = text[:start]+Erased+text[end:], folded[:start]+Erased+folded[end:], start+len(Erased)
 			}
 		}
 	}
 	return text
+}
+
+// withinErased reports whether a part of a text lies inside an [Erased].
+func withinErased(text string, start, end int) bool {
+	return end-start <= len(Erased) && strings.Contains(text[max(0, end-len(Erased)):min(len(text), start+len(Erased))], Erased)
 }
 
 // joined reports whether a folded text has a letter or digit on both sides of a place.

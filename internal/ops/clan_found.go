@@ -97,7 +97,7 @@ func (s *Service) ApproveClan(ctx context.Context, actor Actor, name string) (Me
 			return e, err
 		}
 		if a.Banned {
-			return e, refuse(IsBanned, a.Name, model.Conflict, "%s is banned", a.Name)
+			return e, refuse(IsBanned, a.Name, model.Conflict, "the player %s is banned", a.Name)
 		}
 		clan, err = s.found(ctx, tx, a, request)
 		return model.LogEntry{Event: model.EventClanApproved, TargetID: a.ID, ClanID: clan.ID}, err

@@ -42,7 +42,7 @@ func (s *Service) mayInvite(ctx context.Context, q store.Queries, clan model.Cla
 	case clan.Disbanded():
 		return model.Errorf(model.Conflict, "clan %s is disbanded", clan.Tag)
 	case invitee.Banned:
-		return refuse(IsBanned, invitee.Name, model.Conflict, "%s is banned", invitee.Name)
+		return refuse(IsBanned, invitee.Name, model.Conflict, "the player %s is banned", invitee.Name)
 	case invitee.ClanID != 0:
 		return checkClanless(invitee)
 	}
@@ -51,9 +51,9 @@ func (s *Service) mayInvite(ctx context.Context, q store.Queries, clan model.Cla
 	for _, i := range sent {
 		switch {
 		case i.AccountID == invitee.ID && i.Declined:
-			return model.Errorf(model.Conflict, "%s has declined, and can be asked again after %s", i.Name, i.ExpiresAt.Format(time.DateOnly))
+			return model.Errorf(model.Conflict, "the player %s has declined, and can be asked again after %s", i.Name, i.ExpiresAt.Format(time.DateOnly))
 		case i.AccountID == invitee.ID:
-			return model.Errorf(model.Conflict, "%s is invited already", i.Name)
+			return model.Errorf(model.Conflict, "the player %s is invited already", i.Name)
 		case !i.Declined:
 			open++
 		}

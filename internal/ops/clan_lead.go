@@ -173,7 +173,7 @@ func (s *Service) checkTagIsFree(ctx context.Context, q store.Queries, tag model
 func memberOf(ctx context.Context, q store.Queries, clan model.Clan, name string) (model.Account, error) {
 	member, err := q.AccountByName(ctx, name)
 	if err == nil && member.ClanID != clan.ID {
-		err = model.Errorf(model.Conflict, "%s is not in clan %s", member.Name, clan.Tag)
+		err = model.Errorf(model.Conflict, "the player %s is not in clan %s", member.Name, clan.Tag)
 	}
 	return member, err
 }
@@ -193,7 +193,7 @@ func (s *Service) Dismiss(ctx context.Context, actor Actor, tag, name string) er
 }
 
 func errLeaderStays(leader model.Account) error {
-	return model.Errorf(model.Conflict, "%s leads clan %s, and must first hand it over or disband it on the portal", leader.Name, leader.ClanTag)
+	return model.Errorf(model.Conflict, "the player %s leads clan %s, and must first hand it over or disband it on the portal", leader.Name, leader.ClanTag)
 }
 
 // HandOver makes another member the clan's leader.
@@ -222,9 +222,9 @@ func lead(ctx context.Context, tx *store.Tx, a model.Account) (e model.LogEntry,
 	case a.ClanID == 0:
 		return e, refuse(InNoClan, a.Name, model.Conflict, "%s is in no clan", a.Name)
 	case a.Banned:
-		return e, refuse(IsBanned, a.Name, model.Conflict, "%s is banned", a.Name)
+		return e, refuse(IsBanned, a.Name, model.Conflict, "the player %s is banned", a.Name)
 	case leads:
-		return e, model.Errorf(model.Conflict, "%s leads clan %s already", a.Name, a.ClanTag)
+		return e, model.Errorf(model.Conflict, "the player %s leads clan %s already", a.Name, a.ClanTag)
 	}
 	return model.LogEntry{Event: model.EventLeaderNamed, TargetID: a.ID, ClanID: a.ClanID}, tx.SetLeader(ctx, a.ClanID, a.ID)
 }

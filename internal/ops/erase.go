@@ -53,7 +53,7 @@ func (s *Service) EraseAccount(ctx context.Context, actor Actor, name string) er
 		case err != nil:
 			return e, err
 		case staff:
-			return e, model.Errorf(model.Conflict, "%s is one of the staff, and the host must demote them first", a.Name)
+			return e, model.Errorf(model.Conflict, "the player %s is one of the staff, and the host must demote them first", a.Name)
 		case a.ID != asked.ID:
 			return e, model.Errorf(model.Conflict, "the name %s has just changed hands", a.Name)
 		}

@@ -195,7 +195,7 @@ func (s *Service) GiveRecoveryCode(ctx context.Context, actor Actor, name string
 		if hash, err := tx.RecoveryHash(ctx, a.ID); err != nil {
 			return e, err
 		} else if hash != "" {
-			return e, model.Errorf(model.Conflict, "%s has a recovery code already", a.Name)
+			return e, model.Errorf(model.Conflict, "the player %s has a recovery code already", a.Name)
 		}
 		return about(a, model.EventCodeGiven), tx.SetRecoveryHash(ctx, a.ID, secret.Hash(code))
 	})
