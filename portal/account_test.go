@@ -174,7 +174,7 @@ func TestDownloadHoldsOnesDataAndNoKey(t *testing.T) {
 		r := s.signIn("pix", ops.Player).page(link.OwnData).lacks(key[1:])
 		var data ops.OwnData
 		must(0, json.Unmarshal([]byte(r.body), &data))
-		if data.Account.Name != "pix" || len(data.Matches) != 1 || data.Matches[0].Frags != 7 || data.Matches[0].Map != "ot" ||
+		if data.Account.Name != "pix" || len(data.SignIns) != 1 || len(data.Matches) != 1 || data.Matches[0].Frags != 7 || data.Matches[0].Map != "ot" ||
 			strings.Count(r.body, "pix said: gg") != model.MaxLimit+1 {
 			t.Errorf("got %.600s", r.body)
 		}

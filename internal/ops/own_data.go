@@ -79,12 +79,20 @@ func (s *Service) ownAccount(ctx context.Context, q store.Queries, actor Actor) 
 	return own, err
 }
 
-// OwnData is all that is stored of an account, but for its keys and codes themselves.
+// OwnData is what its owner can download of an account.
 type OwnData struct {
 	Account OwnAccount          `json:"account"`
 	Matches []store.PlayedMatch `json:"matches"`
+	SignIns []OwnSignIn         `json:"sign_ins"`
 	// Log is newest first.
 	Log []OwnLogEntry `json:"log"`
+}
+
+// OwnSignIn is a browser that is signed in.
+type OwnSignIn struct {
+	Browser string    `json:"browser"`
+	BeganAt time.Time `json:"began_at"`
+	EndsAt  time.Time `json:"ends_at"`
 }
 
 // OwnLogEntry is an entry of the public log that is by or about an account.
@@ -103,6 +111,13 @@ func (s *Service) OwnData(ctx context.Context, actor Actor) (data OwnData, err e
 		return data, err
 	}
 	s.downloads.Allow(actor.Addr, s.cfg.Now())
+	signIns, err := s.SignIns().List(ctx, actor)
+	if err != nil {
+		return data, err
+	}
+	for _, in := range signIns {
+		data.SignIns = append(data.SignIns, OwnSignIn{Browser: in.Browser, BeganAt: in.BeganAt, EndsAt: in.EndsAt})
+	}
 	err = s.cfg.Store.Read(ctx, func(q store.Queries) (err error) {
 		if data.Account, err = s.ownAccount(ctx, q, actor); err != nil {
 			return err
