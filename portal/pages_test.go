@@ -76,7 +76,8 @@ func TestNewSiteSaysWhatFillsIt(t *testing.T) {
 	visited := 0
 	crawl(s, func(r reply) {
 		visited++
-		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy}, r.address) && !slices.Contains(r.attrs("class"), "empty") {
+		path, _, _ := strings.Cut(r.address, "?")
+		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy}, path) && !slices.Contains(r.attrs("class"), "empty") {
 			t.Errorf("%s has no empty state", r.address)
 		}
 	})
