@@ -9,7 +9,7 @@ func (p *Portal) homePage(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(templates.Home(r.frame(), home))
+	return r.renderLive(templates.Home(r.frame(), home))
 }
 
 func (p *Portal) homeJSON(r *request) error {

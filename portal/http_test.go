@@ -23,7 +23,7 @@ import (
 
 func TestHeaders(t *testing.T) {
 	s, w := serveWorld(t)
-	for _, address := range []string{"/", "/join", "/nowhere", "/api/v1/matches", static.Path("icon.svg")} {
+	for _, address := range []string{"/maps", "/join", "/nowhere", "/api/v1/matches", static.Path("icon.svg")} {
 		s.get(address).hasHeader("Content-Security-Policy", contentPolicy).hasHeader("X-Content-Type-Options", "nosniff").
 			hasHeader("Strict-Transport-Security", "")
 	}

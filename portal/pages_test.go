@@ -77,7 +77,8 @@ func TestNewSiteSaysWhatFillsIt(t *testing.T) {
 	crawl(s, func(r reply) {
 		visited++
 		path, _, _ := strings.Cut(r.address, "?")
-		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy}, path) && !slices.Contains(r.attrs("class"), "empty") {
+		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy}, path) && !strings.HasPrefix(r.address, "/integrations/") &&
+			!slices.Contains(r.attrs("class"), "empty") {
 			t.Errorf("%s has no empty state", r.address)
 		}
 	})

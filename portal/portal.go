@@ -66,6 +66,7 @@ type Portal struct {
 
 	requestRate *limit.AddrLimiter
 	connections *connections
+	live        livePages
 
 	httpsJar, loopbackJar *jar
 

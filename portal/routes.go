@@ -19,7 +19,7 @@ import (
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-// contentPolicy has no connect-src, so no script can send the key that /join makes.
+// contentPolicy has no connect-src, so no script can send the key that /join makes. Only [request.renderLive] adds one.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -111,6 +111,9 @@ func (p *Portal) addRoutes() {
 		p.app.Get(t.path, p.handle(p.followRenames(t.page)))
 		p.app.Get(t.apiPath(), p.handle(p.followRenames(t.json)))
 	}
+	p.app.Get(link.Live, p.handle(p.homeLive))
+	p.app.Get(link.Live+link.Servers+"/:id", p.handle(p.serverLive))
+	p.addIntegrationRoutes()
 	p.app.Get("/players/:name/vs", p.handle(p.chooseOpponent))
 	p.app.Get(link.Join, p.handle(p.joinPage))
 	p.app.Post(link.Join, p.handle(p.joinPage))
@@ -125,7 +128,7 @@ func (p *Portal) addRoutes() {
 }
 
 // robots keeps crawlers out of the log, which has chat, and out of filters and pairings, whose number has no end.
-const robots = "User-agent: *\nDisallow: /*?\nDisallow: /players/*/vs/\nDisallow: /api/\nDisallow: /log\n"
+const robots = "User-agent: *\nDisallow: /*?\nDisallow: /players/*/vs/\nDisallow: /api/\nDisallow: /log\nDisallow: /live\n"
 
 func sendStatic(c *fiber.Ctx) error {
 	file, ok := static.Lookup(c.Path())

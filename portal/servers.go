@@ -21,7 +21,11 @@ func (p *Portal) serversJSON(r *request) error {
 func (p *Portal) serverPage(r *request) error {
 	id := r.id("server")
 	server := ask(r, p.league.Server, id)
-	return r.render(templates.Server(r.frame(), server, p.latest(r, view.MatchQuery{ServerID: id, Counted: view.CountedOrNot})))
+	return r.renderLive(templates.Server(r.frame(), server, p.latestOn(r, id)))
+}
+
+func (p *Portal) latestOn(r *request, serverID int64) []view.Match {
+	return p.latest(r, view.MatchQuery{ServerID: serverID, Counted: view.CountedOrNot})
 }
 
 func (p *Portal) serverJSON(r *request) error {

@@ -58,6 +58,12 @@ func (v visitor) as(tb testing.TB) visitor { //nolint:thelper // It reports noth
 
 func serve(tb testing.TB, st *store.Store, adjust ...func(*Config)) *site {
 	tb.Helper()
+	return serveTuned(tb, st, func(*Portal) {}, adjust...)
+}
+
+// serveTuned lets tune change the portal before it runs.
+func serveTuned(tb testing.TB, st *store.Store, tune func(*Portal), adjust ...func(*Config)) *site {
+	tb.Helper()
 	logger := slog.New(slog.NewTextHandler(tb.Output(), nil))
 	accounts, ahead := account.NewDirectory(st, logger), new(atomic.Int64)
 	cfg := Config{
@@ -77,6 +83,7 @@ func serve(tb testing.TB, st *store.Store, adjust ...func(*Config)) *site {
 	})
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	s := &site{Portal: New(cfg, listener), store: st, accounts: accounts, ahead: ahead, visitor: visitor{tb: tb, origin: "http://" + listener.Addr().String()}}
+	tune(s.Portal)
 	s.client = &http.Client{
 		Timeout:       testenv.Patience,
 		Transport:     &http.Transport{DisableCompression: true},

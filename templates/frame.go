@@ -38,6 +38,11 @@ type Frame struct {
 	Attempt Attempt
 }
 
+// Shared returns the frame without the visitor and the moment, for what is drawn once and sent to many.
+func (f Frame) Shared() Frame {
+	return Frame{Origin: f.Origin, Host: f.Host, Domain: f.Domain, MasterPort: f.MasterPort, Demo: f.Demo}
+}
+
 // Connect returns the console line that joins a game server.
 func Connect(host string, port uint16) string { return fmt.Sprintf("/connect %s %d", host, port) }
 

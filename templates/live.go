@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 )
 
@@ -16,7 +15,7 @@ const livePlayersShown = 6
 
 func timeLeft(s model.Server) string {
 	switch b := s.Live; {
-	case b == nil || b.Clients == 0 || s.Lobby || b.Mode == model.ModeCoopEdit:
+	case b == nil || b.Clients == 0 || s.Lobby || b.Mode == model.ModeCoopEdit || b.Map == "":
 		return format.Dash
 	case b.Paused:
 		return "paused"
@@ -35,9 +34,13 @@ func occupancy(b *model.Scoreboard) string {
 }
 
 // readingAge says how old a scoreboard was when the page was made, which stays true in a cache.
+// In a [Frame.Shared], now is zero.
 func readingAge(at, now time.Time) string {
-	age := max(now.Sub(at), 0).Truncate(time.Second)
-	return fmt.Sprintf("Read at %s UTC, %s before this page", at.UTC().Format(time.TimeOnly), age)
+	read := "Read at " + at.UTC().Format(time.TimeOnly) + " UTC"
+	if now.IsZero() {
+		return read
+	}
+	return fmt.Sprintf("%s, %s before this page", read, max(now.Sub(at), 0).Truncate(time.Second))
 }
 
 // ranking orders a scoreboard as the game does: by flags, then frags, and spectators last.
@@ -51,6 +54,13 @@ func ranking(b *model.Scoreboard) []model.BoardPlayer {
 	})
 }
 
+// leadingTeams returns the best teams first, but the top two in an order that a change of lead leaves alone.
+func leadingTeams(b *model.Scoreboard) []model.Team {
+	teams := slices.SortedStableFunc(slices.Values(b.Teams), func(p, q model.Team) int { return cmp.Compare(q.Score, p.Score) })
+	slices.SortFunc(teams[:min(len(teams), 2)], func(p, q model.Team) int { return cmp.Compare(q.Name, p.Name) }) // good before evil
+	return teams
+}
+
 // liveColumn is one of the two columns on a server's card.
 type liveColumn struct {
 	Team    *model.Team // nil outside team modes
@@ -60,7 +70,7 @@ type liveColumn struct {
 // liveColumns sets the two leading teams side by side, or else the leading players.
 func liveColumns(b *model.Scoreboard) (columns [2]liveColumn) {
 	const rows = livePlayersShown / len(columns)
-	teams := slices.SortedStableFunc(slices.Values(b.Teams), func(p, q model.Team) int { return cmp.Compare(q.Score, p.Score) })
+	teams := leadingTeams(b)
 	teams = teams[:pick(b.Mode.Teams(), min(len(teams), len(columns)), 0)]
 	for i := range teams {
 		columns[i].Team = &teams[i]
@@ -79,46 +89,55 @@ func liveColumns(b *model.Scoreboard) (columns [2]liveColumn) {
 	return columns
 }
 
-func serverSummary(s view.ServerProfile) string {
-	summary := fmt.Sprintf("%s. %s stored.", capital(s.Server.State().Title()), matchCount(s.Matches))
-	if b := s.Server.Live; b != nil && b.Clients > 0 {
-		summary = fmt.Sprintf("%s playing %s on %s. %s", occupancy(b), b.Mode, cmp.Or(b.Map, "a new map"), summary)
-	}
-	return summary
-}
-
-// check is one step on a server's way to ranked matches.
-type check struct {
-	Label  string
-	Done   bool
-	Detail string
-}
-
-func checks(s model.Server) []check {
-	seen := func(label string, at time.Time) check {
-		return check{label, !at.IsZero(), pick(at.IsZero(), "never", format.DateTime(at))}
-	}
-	joined := seen("Registered", s.RegisteredAt)
-	if s.AddedAt.After(s.RegisteredAt) {
-		joined = seen("Added in the lobby", s.AddedAt)
-	}
-	return []check{
-		joined,
-		{"Answers on its info port", s.Online(), "last " + seen("", s.SeenAt).Detail},
-		{"Canary", s.Canary.Verdict == model.VerdictPassed, canaryFinding(s.Canary)},
-		seen("Last login", s.AuthAt),
-		seen("Last report", s.ReportAt),
-		{"Ranked", s.Ranked, pick(s.Ranked, "its matches count", "its matches do not count")},
+// leader names the team of a column, or else its first player's account.
+func (c liveColumn) leader() string {
+	switch {
+	case c.Team != nil:
+		return c.Team.Name
+	case len(c.Players) > 0:
+		return c.Players[0].Login.Name
+	default:
+		return ""
 	}
 }
 
-func canaryFinding(c model.Canary) string {
-	if c.Verdict == model.NoVerdict {
-		return pick(c.Blocked(), "could not join: "+c.Obstacle, "has not joined yet")
+// notOnCard says who plays without a place in the columns, or "" if nobody does.
+func notOnCard(b *model.Scoreboard, columns [2]liveColumn) string {
+	more := -len(columns[0].Players) - len(columns[1].Players)
+	for _, p := range b.Players {
+		more += pick(p.Spectator, 0, 1)
 	}
-	return [...]string{
-		model.VerdictNoAuth: "its key never reached us",
-		model.VerdictPassed: "passed",
-		model.VerdictUnsafe: "the server takes us for the official master",
-	}[c.Verdict] + ", " + format.DateTime(c.VerdictAt)
+	return pick(more > 0, format.Plural(more, "more player", "more players"), "")
+}
+
+// liveKey tells a line from the others while the page is brought up to date.
+func liveKey(p model.BoardPlayer) string { return fmt.Sprint(p.Client, " ", p.Nick) }
+
+func hasRatings(b *model.Scoreboard) bool {
+	return slices.ContainsFunc(b.Players, func(p model.BoardPlayer) bool { return p.Login.Rating != 0 })
+}
+
+func liveRating(p model.BoardPlayer) string {
+	if p.Login.Rating == 0 {
+		return format.Dash
+	}
+	return format.Rating(p.Login.Rating) + pick(p.Login.Provisional, "?", "")
+}
+
+func ratingTitle(b *model.Scoreboard, p model.BoardPlayer) string {
+	return capital(pick(p.Login.Provisional, "provisional ", "") + b.Outlook.Ladder.Title() + " rating")
+}
+
+func liveNote(b *model.Scoreboard) string {
+	const linked = "Linked players are logged in, and other nicknames are unproven."
+	switch {
+	case len(b.Players) == 0:
+		return ""
+	case b.Outlook == nil:
+		return "Nicknames are unproven."
+	case hasRatings(b):
+		return linked + " Ratings are those of the " + b.Outlook.Ladder.Title() + " ladder, and a ? marks a provisional one."
+	default:
+		return linked
+	}
 }

@@ -82,7 +82,11 @@ func Generate(ctx context.Context, st *store.Store, config Config) (*League, err
 	if err := l.finish(ctx, config); err != nil {
 		return nil, err
 	}
-	return l, service.Settle(ctx, func(done, total int64) { config.Progress("computing ratings", done, total) })
+	if err := service.Settle(ctx, func(done, total int64) { config.Progress("computing ratings", done, total) }); err != nil {
+		return nil, err
+	}
+	service.Now = func() time.Time { return config.Now }
+	return l, l.startGames(ctx, service, config.Now)
 }
 
 // moment spreads ages from 0 to 1 over the history, more thickly in later months and in the evenings.

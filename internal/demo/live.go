@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -70,6 +71,7 @@ func (g liveGame) board(description string, now time.Time) *model.Scoreboard {
 	board.SecondsLeft = int((limit.Duration() - clock).Seconds())
 	for i, line := range lines {
 		if p := &rec.Players[i]; playing[i] {
+			line.Client = i
 			line.Nick, line.Bot, line.Accuracy = p.Nick, p.Bot, model.Score{Damage: p.Damage, ShotDamage: p.ShotDamage}.Percent()
 			addLine(board, line)
 		}
@@ -77,11 +79,37 @@ func (g liveGame) board(description string, now time.Time) *model.Scoreboard {
 	return board
 }
 
+// soFar returns the record that the server would have sent by now, or nil before the start.
+func (g liveGame) soFar(now time.Time) *record.Record {
+	rec, clock := *g.record, now.Sub(g.began)
+	if clock < record.Start.Duration() {
+		return nil
+	}
+	past := slices.IndexFunc(rec.Events, func(e record.Event) bool { return e.At.Duration() > clock || e.Kind == record.End })
+	rec.Final, rec.Events, rec.Players = false, rec.Events[:past], slices.Clone(rec.Players)
+	joined := 0
+	for _, e := range rec.Events {
+		if e.Kind == record.Join {
+			rec.Players[e.Player].Client, joined = record.ClientNumber(int(e.Player)), max(joined, int(e.Player)+1)
+		}
+	}
+	rec.Players = rec.Players[:joined]
+	return &rec
+}
+
 // showGames stores servers, the first of which have the live games.
-func (l *League) showGames(ctx context.Context, servers []model.Server, now time.Time) error {
+func (l *League) showGames(ctx context.Context, service *stats.Service, servers []model.Server, now time.Time) error {
 	for i, game := range l.live {
 		s := &servers[i]
 		s.Live, s.LiveAt, s.SeenAt = game.board(s.Live.Description, now), now, now
+		if rec := game.soFar(now); rec != nil {
+			lineup, err := service.Lineup(ctx, s.ID, rec)
+			if err != nil {
+				return err
+			}
+			s.Live = lineup.Label(s.Live)
+		}
+		s.Live.Mod = modOf(i)
 	}
 	return l.store.Write(ctx, func(tx *store.Tx) error {
 		_, err := tx.MergeServers(ctx, servers...)
@@ -116,5 +144,5 @@ func (l *League) Advance(ctx context.Context, service *stats.Service, now time.T
 		}
 		l.live[i], l.servers[i].ReportAt = l.startLiveGame(now, 0), now
 	}
-	return l.showGames(ctx, l.servers[:liveGames], now)
+	return l.showGames(ctx, service, l.servers[:liveGames], now)
 }

@@ -174,13 +174,13 @@ func (l *League) twoClans() (a, b *clan) {
 	return &l.clans[i], &l.clans[(i+1+l.random.IntN(min(active-1, 12)))%active]
 }
 
-// finish adds what happened last: a newcomer registers, a match is voided, and games are under way.
+// finish adds what happened last: a newcomer registers, and a match is voided.
 func (l *League) finish(ctx context.Context, config Config) error {
 	name, err := account.ParseName(Newcomer)
 	if err != nil {
 		return err
 	}
-	err = l.store.Write(ctx, func(tx *store.Tx) error {
+	return l.store.Write(ctx, func(tx *store.Tx) error {
 		if err := register(ctx, tx, []store.NewAccount{newAccount(name, config.Now)}, []player{{name: Newcomer}}); err != nil {
 			return err
 		}
@@ -201,8 +201,4 @@ func (l *League) finish(ctx context.Context, config Config) error {
 		entry.MatchID = voided
 		return tx.Log(ctx, entry)
 	})
-	if err != nil {
-		return err
-	}
-	return l.startGames(ctx, config.Now)
 }

@@ -25,6 +25,7 @@ func demoPages(node *testenv.Node) []string {
 		link.Leaderboard + "?by=team", link.Leaderboard + "?by=insta&list=unranked", link.Leaderboard + "?by=clan", link.Leaderboard + "?by=frags_per_minute",
 		link.Leaderboard + "?by=frags&find=" + longest, link.Matches, link.Matches + "?mode=1&player=" + longest,
 		link.Player(longest), link.Player(demo.Newcomer), link.Versus(longest, "q?a#z/"), link.Map("ot"), link.Search + "?q=o",
+		link.Integration("spaghettimod"),
 	}
 	// Of the things that differ in how they are drawn, one of each sort.
 	sorts := map[string]string{}
@@ -44,7 +45,7 @@ func demoPages(node *testenv.Node) []string {
 	var servers api.List[api.ServerRow]
 	node.GetJSON(link.API+link.Servers, &servers)
 	for _, s := range servers.Items {
-		sorts[fmt.Sprint("server", s.State, s.Live != nil && len(s.Live.Teams) > 0)] = link.Server(s.ID)
+		sorts[fmt.Sprint("server", s.State, s.Reports, s.Live != nil && len(s.Live.Teams) > 0)] = link.Server(s.ID)
 	}
 	var clans api.List[api.ClanRow]
 	node.GetJSON(link.API+link.Clans, &clans)

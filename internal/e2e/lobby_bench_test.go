@@ -63,21 +63,24 @@ func BenchmarkLobbyCommand(b *testing.B) {
 func BenchmarkLobbyIdle(b *testing.B) {
 	node := testenv.Serve(b, testenv.NodeConfig{})
 	bot.Join(b, netip.MustParseAddrPort(node.LobbyAddr), bot.Config{}).Leave()
-	cpuSeconds := func() float64 {
-		_, metrics := testenv.Get(b, "http://"+node.MetricsAddr+"/metrics")
-		match := regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`).FindStringSubmatch(metrics)
-		if match == nil {
-			b.Skip("this system does not tell a process its CPU time")
-		}
-		seconds, err := strconv.ParseFloat(match[1], 64)
-		if err != nil {
-			b.Fatal(err)
-		}
-		return seconds
-	}
-	before := cpuSeconds()
+	before := cpuSeconds(b, node)
 	for b.Loop() {
 		time.Sleep(time.Second)
 	}
-	b.ReportMetric(100*(cpuSeconds()-before)/b.Elapsed().Seconds(), "%core")
+	b.ReportMetric(100*(cpuSeconds(b, node)-before)/b.Elapsed().Seconds(), "%core")
+}
+
+// cpuSeconds returns the CPU time that a node has used.
+func cpuSeconds(b *testing.B, node *testenv.Node) float64 {
+	b.Helper()
+	_, metrics := testenv.Get(b, "http://"+node.MetricsAddr+"/metrics")
+	match := regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`).FindStringSubmatch(metrics)
+	if match == nil {
+		b.Skip("this system does not tell a process its CPU time")
+	}
+	seconds, err := strconv.ParseFloat(match[1], 64)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return seconds
 }

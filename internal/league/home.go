@@ -58,5 +58,5 @@ func (r *reading) addLive(home *view.Home) {
 	for _, s := range busiestAt {
 		best.offer(s.ID, float64(clients(s)))
 	}
-	home.Live = collect(best.page().Items, func(p place) model.Server { return *r.servers.at(p.id) })
+	home.Live = collect(best.page().Items, func(p place) model.Server { return r.named(r.servers.at(p.id)) })
 }

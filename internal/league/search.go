@@ -49,7 +49,7 @@ func (l *League) Search(ctx context.Context, text string) (view.SearchResults, e
 		for id := range r.boards.mapUsage.all() { // not those that only uncounted matches name
 			maps.try(id, r.maps.at(id))
 		}
-		found.Servers = collect(servers.hits(&found, view.InServers), func(id int64) model.Server { return *r.servers.at(id) })
+		found.Servers = collect(servers.hits(&found, view.InServers), func(id int64) model.Server { return r.named(r.servers.at(id)) })
 		found.Maps = collect(maps.hits(&found, view.InMaps), r.maps.at)
 		clanIDs := clans.hits(&found, view.InClans)
 		clansByID, err := r.q.ClansByID(ctx, clanIDs)

@@ -45,7 +45,7 @@ func clients(s *model.Server) int {
 
 func (r *reading) serverRow(s *model.Server) view.ServerRow {
 	week := usageOf(&r.boards.serverUsage, s.ID).Between(model.Week.Start(r.boards.today), r.boards.today)
-	return view.ServerRow{Server: *s, MatchesThisWeek: week.In(model.AnyMode).Matches}
+	return view.ServerRow{Server: r.named(s), MatchesThisWeek: week.In(model.AnyMode).Matches}
 }
 
 // Server returns a server's profile.

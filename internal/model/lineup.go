@@ -29,6 +29,8 @@ type Seat struct {
 // Login is the account that a connection has proved. The zero value is a guest.
 type Login struct {
 	AccountID int64
+	// Name is not stored, but filled in for each page.
+	Name string `json:"-"`
 	// Rating is what the account brings to the mode's ladder, if there is one.
 	Rating      int32 `json:",omitempty"`
 	Provisional bool  `json:",omitempty"`
@@ -45,9 +47,18 @@ type Outlook struct {
 
 // Odds is the chance of the first of two sides. They are teams, or in a duel accounts.
 type Odds struct {
-	Teams    [2]string
+	// Names are the teams'. Those of Accounts are filled in for each page.
+	Names    [2]string
 	Accounts [2]int64
 	Chance   float64
+}
+
+// From returns the odds with the named side first, if it is one of the two.
+func (o Odds) From(name string) Odds {
+	if name != o.Names[1] {
+		return o
+	}
+	return Odds{[2]string{o.Names[1], o.Names[0]}, [2]int64{o.Accounts[1], o.Accounts[0]}, 1 - o.Chance}
 }
 
 // Label returns a copy of board in which the lines of logged-in players have their accounts.

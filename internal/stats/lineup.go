@@ -61,7 +61,7 @@ func oddsOf(m *model.JudgedMatch) *model.Odds {
 	sides := m.Sides()
 	for i, side := range sides {
 		if team := m.Verdict.Players[side[0]].Team; team > 0 {
-			odds.Teams[i] = m.Teams[team-1].Name
+			odds.Names[i] = m.Teams[team-1].Name
 		} else {
 			odds.Accounts[i] = m.Players[side[0]].AccountID
 		}

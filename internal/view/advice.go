@@ -2,13 +2,14 @@ package view
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
 // Advice tells a server's operator what we see and what to do about it.
 type Advice struct {
-	// Finding is one sentence on what stands in the way.
+	// Finding says what stands in the way.
 	Finding string
 	// Fix is the next step. It is empty when nothing is left to do.
 	Fix string
@@ -28,21 +29,31 @@ func AdviceFor(s model.Server, domain string) Advice {
 		return Advice{Finding: "It is gone. It had no key, so whatever runs at its last address now is another server."}
 	case !s.Listed():
 		return listingAdvice(s, domain)
-	}
-	switch {
 	case s.Lobby:
 		return Advice{Finding: "This is the lobby, where players register. No matches are played here."}
+	}
+	advice := reportingAdvice(s, domain)
+	if s.Live != nil && s.Live.Hidden() {
+		advice = hiding(s, advice)
+	}
+	return advice
+}
+
+// reportingAdvice is for a game server that is listed.
+func reportingAdvice(s model.Server, domain string) Advice {
+	const setUp = "Apply our patch, so that it sends a record of each match."
+	const unverified = "its games are read from its scoreboard, and count in no totals or ratings."
+	mute := s.Reports() == model.ReportsNothing
+	switch {
+	case mute && s.Mod() != model.ModWaiter:
+		return Advice{"It has sent no reports, so " + unverified, setUp}
 	case s.AuthAt.IsZero() && s.ReportAt.IsZero():
 		return Advice{
 			"It is listed, but no player has logged in on it yet.",
 			fmt.Sprintf("Join it with a registered key. If it does not log you in by itself, type /dauth %s.", domain),
 		}
-	case s.ReportAt.IsZero():
-		return Advice{
-			"Players log in, but it has reported no match, so its games are stored as unverified.",
-			"Play a game to its end while logged in. If no report comes, the server cannot send them: " +
-				"use the stock server with our patch, or waiter.",
-		}
+	case mute:
+		return Advice{"Players log in, but it has reported no match. Until it does, " + unverified, "Play a game to its end while logged in."}
 	case !s.Ranked:
 		return Advice{
 			"Its matches are stored, but it is not ranked, so they count in no totals or ratings.",
@@ -53,9 +64,27 @@ func AdviceFor(s model.Server, domain string) Advice {
 			"Its matches count, but our canary could not check it: " + s.Canary.Obstacle + ".",
 			"Leave it open to a guest for a minute, and the canary will try again.",
 		}
-	default:
-		return Advice{Finding: "It is listed and ranked, and its matches count."}
+	case s.Reports() == model.ReportsRecords:
+		return Advice{Finding: "It is ranked and sends a record of each match, so its matches count."}
 	}
+	advice := Advice{Finding: "It is ranked and sends final scores. Its matches count, but fewer are rated, as scores cannot tell a quit from a kick."}
+	if s.Mod() != model.ModWaiter {
+		advice.Fix = setUp
+	}
+	return advice
+}
+
+// hiding adds to advice what follows from an info port that does not show who is playing.
+func hiding(s model.Server, advice Advice) Advice {
+	advice.Finding += " Right now its info port hides the players, so " + [...]string{
+		model.ReportsNothing: "this game cannot even be read.",
+		model.ReportsScores:  "this game cannot be rated.",
+		model.ReportsRecords: "there is no live scoreboard.",
+	}[s.Reports()]
+	if mod := s.Mod(); mod == model.ModZeromod || mod == model.ModStock && s.Live.MasterMode >= model.MasterPrivate {
+		advice.Fix = strings.TrimSpace(advice.Fix + " zeromod hides them in a private game unless it has extinfo_firewall 0.")
+	}
+	return advice
 }
 
 func listingAdvice(s model.Server, domain string) Advice {

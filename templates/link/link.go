@@ -57,6 +57,15 @@ func Match(id int64) string { return Matches + "/" + strconv.FormatInt(id, 10) }
 // Server is a game server's page.
 func Server(id int64) string { return Servers + "/" + strconv.FormatInt(id, 10) }
 
+// Live is where the parts of the front page that change by themselves are found.
+const Live = "/live"
+
+// ServerLive is [Live] for a game server's page.
+func ServerLive(id int64) string { return Live + Server(id) }
+
+// Integration is the steps for one kind of game server.
+func Integration(id string) string { return "/integrations/" + Segment(id) }
+
 // LogEntry is one entry of the public log.
 func LogEntry(id int64) string { return Log + "/" + strconv.FormatInt(id, 10) }
 

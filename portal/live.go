@@ -1,0 +1,156 @@
+package portal
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"sync"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
+
+	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/templates"
+)
+
+// An open page asks for its live parts every four seconds, as static/files/live.js says. Those are
+// ordinary requests under the ordinary limits, so the portal keeps nothing for any one watcher.
+const (
+	// recheckEvery is how long live parts are sent without a look at the database.
+	recheckEvery = time.Second
+	// maxLivePages is how many pages' parts are kept, at a few KiB each.
+	maxLivePages = 1024
+)
+
+// livePages holds the live parts of the pages that are being watched.
+type livePages struct {
+	mu    sync.Mutex
+	pages map[liveKey]*livePage
+}
+
+// liveKey is a server's page, or with the id 0 the front page, under one of the site's names.
+type liveKey struct {
+	serverID int64
+	origin   string
+}
+
+type livePage struct {
+	// mu is held while the parts are checked and drawn, and never while they are sent.
+	mu        sync.Mutex
+	checkedAt time.Time
+	liveParts
+}
+
+// liveParts is replaced and never edited.
+type liveParts struct {
+	version league.LiveVersion
+	etag    string
+	gzipped []byte
+	err     error
+}
+
+func (l *livePages) page(key liveKey) *livePage {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if page := l.pages[key]; page != nil {
+		return page
+	}
+	if l.pages == nil {
+		l.pages = make(map[liveKey]*livePage)
+	}
+	for other := range l.pages { // in random order
+		if len(l.pages) < maxLivePages {
+			break
+		}
+		delete(l.pages, other)
+	}
+	l.pages[key] = new(livePage)
+	return l.pages[key]
+}
+
+// current returns the parts, after passing them through refresh if they are due for it.
+func (page *livePage) current(now time.Time, refresh func(liveParts) liveParts) liveParts {
+	page.mu.Lock()
+	defer page.mu.Unlock()
+	// One who has waited for the lock has a time from before the check. Any more is a clock that was set back.
+	if age := now.Sub(page.checkedAt); age >= recheckEvery || age < -answerTimeout {
+		page.liveParts, page.checkedAt = refresh(page.liveParts), now
+	}
+	return page.liveParts
+}
+
+// sendLive answers with a page's live parts, which are drawn once for each change.
+func (p *Portal) sendLive(r *request, serverID int64, draw func(templates.Frame) templ.Component) error {
+	if r.err != nil {
+		return r.err
+	}
+	frame := r.frame().Shared()
+	parts := p.live.page(liveKey{serverID, frame.Origin}).current(p.league.Now(), func(old liveParts) liveParts {
+		version, err := p.league.LiveVersion(r.ctx, serverID)
+		if err != nil {
+			return liveParts{err: err}
+		} else if version == old.version {
+			return old
+		}
+		component := draw(frame)
+		if r.err != nil {
+			return liveParts{err: r.err}
+		}
+		return pack(r.ctx, component, version)
+	})
+	if parts.err != nil {
+		return parts.err
+	}
+
+	c := r.c.Type("html", "utf-8")
+	c.Set(fiber.HeaderETag, parts.etag)
+	c.Vary(fiber.HeaderAcceptEncoding)
+	switch {
+	case c.Get(fiber.HeaderIfNoneMatch) == parts.etag:
+		c.Status(fiber.StatusNotModified)
+		return nil
+	case c.Request().Header.HasAcceptEncoding("gzip"):
+		c.Set(fiber.HeaderContentEncoding, "gzip")
+		return c.Send(parts.gzipped)
+	default:
+		_, err := fasthttp.WriteGunzip(c, parts.gzipped)
+		return err
+	}
+}
+
+func pack(ctx context.Context, component templ.Component, version league.LiveVersion) liveParts {
+	var html bytes.Buffer
+	if err := component.Render(context.WithoutCancel(ctx), &html); err != nil {
+		return liveParts{err: err}
+	}
+	return liveParts{
+		version: version, gzipped: fasthttp.AppendGzipBytesLevel(nil, html.Bytes(), fasthttp.CompressBestSpeed),
+		etag: fmt.Sprintf(`W/"%d-%d"`, html.Len(), crc32.ChecksumIEEE(html.Bytes())),
+	}
+}
+
+// renderLive is render for a page whose script asks for its live parts. No other page may ask for anything.
+func (r *request) renderLive(page templ.Component) error {
+	if r.err == nil {
+		r.c.Set(fiber.HeaderContentSecurityPolicy, contentPolicy+"; connect-src 'self'")
+	}
+	return r.render(page)
+}
+
+func (p *Portal) homeLive(r *request) error {
+	return p.sendLive(r, 0, func(f templates.Frame) templ.Component {
+		home, err := p.league.Home(r.ctx)
+		r.err = err
+		return templates.HomeLive(f, home)
+	})
+}
+
+func (p *Portal) serverLive(r *request) error {
+	id := r.id("server")
+	return p.sendLive(r, id, func(f templates.Frame) templ.Component {
+		return templates.ServerLive(f, ask(r, p.league.Server, id), p.latestOn(r, id))
+	})
+}
