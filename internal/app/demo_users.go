@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/sauerworld/sauerworld/internal/demo"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/secret"
@@ -18,23 +19,49 @@ func (n *node) demoUsers(operations *ops.Service) []portal.DemoUser {
 	if !n.demo {
 		return nil
 	}
-	as := func(firstID int64, role ops.Role) func(context.Context) (string, string, error) {
-		return func(ctx context.Context) (string, string, error) { return n.enterDemo(ctx, operations, firstID, role) }
+	as := func(role ops.Role) func(context.Context) (string, string, error) {
+		return func(ctx context.Context) (string, string, error) { return n.enterDemo(ctx, operations, role) }
 	}
 	return []portal.DemoUser{
-		{Kind: "Player", About: "Has passed the everyday key: answers invitations and reports others.", Enter: as(2, ops.Player)},
-		{Kind: "Owner", About: "Has also typed the recovery code, " + demoRecoveryCode + ": renames, adds keys, erases.", Enter: as(4, ops.Owner)},
-		{Kind: "Moderator", About: "Answers reports, bans and hides.", Enter: as(5, ops.Moderator)},
-		{Kind: "Admin", About: "Runs accounts, clans, servers and the site’s own pages.", Enter: as(1, ops.Admin)},
+		{Kind: "Player", About: "Has passed the everyday key: answers invitations and reports others.", Enter: as(ops.Player)},
+		{Kind: "Owner", About: "Has also typed the recovery code, " + demoRecoveryCode + ": renames, adds keys, leads a clan.", Enter: as(ops.Owner)},
+		{Kind: "Moderator", About: "Answers reports, bans and hides.", Enter: as(ops.Moderator)},
+		{Kind: "Admin", About: "Runs accounts, clans, servers and the site’s own pages.", Enter: as(ops.Admin)},
 	}
 }
 
-// demoKinds spaces out the accounts that stand in for each other, so that no two kinds of user share one.
-const demoKinds = 10
+// demoAccounts returns the accounts that suit a role, best first. The later ones stand in once visitors have banned or erased the earlier.
+func (n *node) demoAccounts(ctx context.Context, role ops.Role) (ids []int64, err error) {
+	const standIns = 10
+	newcomer, _ := n.accounts.Lookup(demo.Newcomer) // who has an invitation to answer
+	first := int64(1)                               // who has run the simulated league
+	switch role {
+	case ops.Owner:
+		clans, err := n.store.Clans(ctx)
+		for _, clan := range clans {
+			if clan.LeaderID > 2*standIns { // The accounts below are the staff's.
+				ids = append(ids, clan.LeaderID)
+			}
+		}
+		return ids, err
+	case ops.Moderator:
+		first += standIns
+	case ops.Player:
+		ids, first = []int64{newcomer.ID}, first+2*standIns
+	default:
+	}
+	for i := range int64(standIns) {
+		ids = append(ids, first+i)
+	}
+	return ids, nil
+}
 
-// enterDemo makes a sign-in code for the account with firstID, or for a stand-in if visitors have banned, reset or erased that.
-func (n *node) enterDemo(ctx context.Context, operations *ops.Service, firstID int64, role ops.Role) (code, recoveryCode string, err error) {
-	for id := firstID; id <= int64(n.accounts.Len()); id += demoKinds {
+func (n *node) enterDemo(ctx context.Context, operations *ops.Service, role ops.Role) (code, recoveryCode string, err error) {
+	ids, err := n.demoAccounts(ctx, role)
+	if err != nil {
+		return "", "", err
+	}
+	for _, id := range ids {
 		entry, _ := n.accounts.ByID(id)
 		if _, usable := entry.Key(); !usable {
 			continue

@@ -59,6 +59,7 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 			tx.SetTag(ctx, 1, plainName("retagged"), joinedAt),
 			tx.SetInvitation(ctx, model.Invitation{ClanID: 1, AccountID: 3, ExpiresAt: joinedAt}, joinedAt),
 			tx.SetClanRequest(ctx, model.ClanRequest{AccountID: 3, Tag: "new", AskedAt: joinedAt}),
+			tx.SetSiteText(ctx, model.SiteRules, "Play fair."),
 			tx.SetClaim(ctx, plainName(`a\'b`), "hash", joinedAt, time.Hour),
 			tx.SetBanEnd(ctx, 4, joinedAt),
 			tx.SetCheated(ctx, 9999, true),
