@@ -102,7 +102,7 @@ func TestUnlockTakesTheRecoveryCode(t *testing.T) {
 		must(0, s.store.Write(t.Context(), func(tx *store.Tx) error { return tx.SetRecoveryHash(t.Context(), 1, hash) }))
 	}
 	setHash("")
-	v.post(link.Unlock, "code", recoveryCode).is(http.StatusConflict).reads("Your account has no recovery code yet")
+	v.post(link.Unlock, "code", recoveryCode).is(http.StatusConflict).reads("Your account has no recovery code yet", "Who, and where?")
 	s.giveRecoveryCode("pix")
 	wrong := secret.NewCode()
 	if v.post(link.Unlock, "code", wrong, "next", "/x").is(http.StatusForbidden).reads("That code is wrong").lacks(wrong); isOwner() {

@@ -22,11 +22,11 @@ func TestAdminsWriteTheSitesOwnPages(t *testing.T) {
 			"rules", "# Play fair\r\n\r\n<script>x</script> "+longest, "privacy", "Backups are kept for *a week*.")).reads("Saved.")
 
 		s.page(link.Rules).reads("Rules · <i>League</i>", "Play fair <script>x</script>", longest).lacks("<script>x", "<i>")
-		if page := s.page(link.Contact).reads("boss on IRC", "The staff of <i>League</i>: boss"); !slices.Contains(page.attrs("href"), "https://chat.example.org/x") {
+		if page := s.page(link.Contact).reads("boss on IRC", "The admins of <i>League</i>: boss"); !slices.Contains(page.attrs("href"), "https://chat.example.org/x") {
 			t.Error("the chat has no link")
 		}
 		s.page(link.Privacy).reads("Your IP address", "Backups are kept for a week")
-		s.page(link.Log).reads("boss edited the site's texts: chat-link, contact, name, privacy, rules.")
+		s.page(link.API + link.Log).reads("boss edited the site's texts: chat-link, contact, name, privacy, rules.")
 
 		boss.post(link.SiteSettings, "name", "").is(http.StatusSeeOther)
 		s.page(link.Contact).reads("· Sauerworld", "boss on IRC")

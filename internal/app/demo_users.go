@@ -80,7 +80,11 @@ func (n *node) enterDemo(ctx context.Context, operations *ops.Service, role ops.
 
 func (n *node) prepareDemoUser(ctx context.Context, operations *ops.Service, a model.Account, role ops.Role) error {
 	if _, err := n.store.AdminByName(ctx, a.Name); role&ops.Staff != 0 && model.CodeOf(err) == model.NotFound {
-		if _, err := operations.Promote(ctx, ops.TheOperator(), a.Name); err != nil {
+		appoint := operations.Promote
+		if role == ops.Moderator {
+			appoint = operations.MakeModerator
+		}
+		if _, err := appoint(ctx, ops.TheOperator(), a.Name); err != nil {
 			return err
 		}
 	}
