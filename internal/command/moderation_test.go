@@ -46,6 +46,9 @@ func TestABannedAccountIsOut(t *testing.T) {
 	}
 	pix.types("register fresh KEY", "the account pix is banned")
 	mustLack(t, l.log(), "hello", "fresh", "other")
+	if l.shell("unban", "pix"); l.cfg.Room.KeepsOut(pix.addr) {
+		t.Error("the address stays out after the ban is lifted")
+	}
 }
 
 func TestKick(t *testing.T) {
@@ -81,7 +84,7 @@ func TestMute(t *testing.T) {
 	mod.types("mute troll 2w", "at most 1 week")
 	mod.types("mute troll stop it", "muted for 15 minutes")
 	mustHold(t, troll.heard(), "you are muted for 15 minutes: stop it")
-	troll.types("help insult", "muted for another 15 minutes")
+	troll.types("help insult", "muted, with 15 minutes to go")
 	troll.KeyFailed("insult")
 	if troll = troll.reconnect("insult"); troll.canChat() || !pix.canChat() {
 		t.Error("a mute ends at a reconnect, or holds for a bystander")

@@ -28,12 +28,19 @@ const (
 // sanctions holds the times until which addresses and accounts are kept out or silent.
 // It is in memory alone, since a player's address is never stored. Room.mu guards it.
 type sanctions struct {
-	keptOut, mutedAddrs map[netip.Addr]time.Time
-	mutedAccounts       map[int64]time.Time
+	keptOut       map[exclusion]time.Time
+	mutedAddrs    map[netip.Addr]time.Time
+	mutedAccounts map[int64]time.Time
+}
+
+// exclusion is an address that is kept out. If that is for an account's ban, it ends with the ban.
+type exclusion struct {
+	addr     netip.Addr
+	bannedID int64
 }
 
 func newSanctions() sanctions {
-	return sanctions{keptOut: map[netip.Addr]time.Time{}, mutedAddrs: map[netip.Addr]time.Time{}, mutedAccounts: map[int64]time.Time{}}
+	return sanctions{keptOut: map[exclusion]time.Time{}, mutedAddrs: map[netip.Addr]time.Time{}, mutedAccounts: map[int64]time.Time{}}
 }
 
 // impose sets the end of a sanction, and forgets those that are over.
@@ -108,7 +115,12 @@ func (r *Room) Visitors() []model.Visitor {
 func (r *Room) KeepsOut(addr netip.Addr) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.keptOut[addr].After(r.cfg.Now())
+	for x, end := range r.keptOut {
+		if x.addr == addr && end.After(r.cfg.Now()) && (x.bannedID == 0 || r.cfg.Directory.Banned()[x.bannedID]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Session) obey(o model.LobbyOrder) {
@@ -119,7 +131,7 @@ func (s *Session) obey(o model.LobbyOrder) {
 	r, now := s.room, s.room.cfg.Now()
 	r.mu.Lock()
 	if o.Kick {
-		s.putOut(fmt.Sprintf("you are kicked for %s%s", model.Length(o.Length), reason), o.Length)
+		s.putOut(fmt.Sprintf("you are kicked for %s%s", model.Length(o.Length), reason), o.Length, 0)
 		r.mu.Unlock()
 		return
 	}
@@ -139,10 +151,10 @@ func (s *Session) obey(o model.LobbyOrder) {
 }
 
 // putOut spares a trusted address, which may be that of the staff or of a whole hall. The caller holds room.mu.
-func (s *Session) putOut(why string, length time.Duration) {
+func (s *Session) putOut(why string, length time.Duration, bannedID int64) {
 	s.outFor = why
 	if r := s.room; !r.cfg.Trust.Contains(s.Addr()) {
-		impose(r.keptOut, s.Addr(), r.cfg.Now(), r.cfg.Now().Add(length))
+		impose(r.keptOut, exclusion{s.Addr(), bannedID}, r.cfg.Now(), r.cfg.Now().Add(length))
 	}
 }
 
@@ -153,7 +165,7 @@ func (s *Session) MustLeave() string {
 	defer s.room.mu.Unlock()
 	for _, id := range [...]int64{s.accountID, s.staffAccountID} {
 		if entry, _ := s.room.cfg.Directory.ByID(id); entry.Banned && s.outFor == "" {
-			s.putOut(fmt.Sprintf("the account %s is banned", entry.Name), ops.KickLength)
+			s.putOut(fmt.Sprintf("the account %s is banned", entry.Name), ops.KickLength, id)
 		}
 	}
 	return s.outFor
@@ -183,7 +195,7 @@ func (s *Session) maySpeak() bool {
 	}
 	left := s.muted()
 	if left > 0 {
-		s.Tell("you are muted for another " + model.Length(left))
+		s.Tell("you are muted, with " + model.Length(left) + " to go")
 	}
 	return left <= 0
 }
