@@ -13,6 +13,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/master/record/recordtest"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
@@ -62,6 +63,7 @@ func TestAPostedAddressIsHiddenAndTheLogIsNotIndexed(t *testing.T) {
 			t.Error("the entry still shows")
 		}
 		s.page("/log").reads("The staff hid this entry.", "mod hid entry "+id+" of this log: private address")
+		s.page("/log").lacks("entry  "+id, " : private")
 		mod.page(link.Command("hidden").Path).reads("4 Elm Street")
 		mod.run("showentry", "entry", id)
 		s.page("/log/" + id).reads("4 Elm Street")
@@ -105,14 +107,16 @@ func TestAMatchsTextsAreHiddenEverywhere(t *testing.T) {
 		game.Board.Players[0].Nick = "vile_nick"
 		game.Board.Players, game.Board.Clients = append(game.Board.Players, model.BoardPlayer{Nick: "vile_guest", Team: "evil", Deaths: 7}), 3
 		w.Record(game)
-		w.Record(w.Duel("pix", 9, "miu", 5))
+		w.AddRecord(recordtest.Duel(recordtest.Insta, "ot",
+			recordtest.Duellist{Nick: "vile_a", Account: w.Player("pix"), Frags: 3}, recordtest.Duellist{Nick: "vile_b", Frags: 2}))
 		w.Record(w.Duel("pix", 9, "miu", 6))
+		s.page("/matches/2").reads("vile_b")
 		s.page("/matches/1").reads("vile_map", "vile_guest")
 
 		mod := s.signIn("mod", ops.Moderator)
 		mod.run("hidematch", "match", "1", "reason", "slurs")
 		mod.run("hidematch", "match", "2", "reason", "slurs")
-		if strings.Contains(s.everywhere("/matches/1", "/players/pix", "/players/pix/vs/miu", "/search?q=_m", "/servers/1"), "vile") {
+		if strings.Contains(s.everywhere("/matches/1", "/matches/2", "/players/pix", "/players/pix/vs/miu", "/search?q=_m", "/servers/1"), "vile") {
 			t.Error("a text still shows")
 		}
 		s.get("/maps/vile_map").is(http.StatusNotFound)

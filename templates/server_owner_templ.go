@@ -320,7 +320,7 @@ func claimPanels(f Frame, st model.ServerStanding, here string) templ.Component 
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = postForm(f, Form{Action: here + "/claim", Button: "Claim this server", Fields: []Field{{
-				Kind: SecretField, Name: "code", Label: "Code", Hint: "It ends a line with the words “nothing is wrong”. The server logs that as a failed registration, and stays registered.",
+				Kind: SecretField, Name: "code", Label: "Code", Hint: "Look in the log for “registration failed: nothing is wrong”. The code ends that line, and the server stays registered.",
 			}}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

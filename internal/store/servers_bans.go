@@ -83,8 +83,3 @@ func (tx *Tx) followServerBans(ctx context.Context, where string, args ...any) e
 	}
 	return nil
 }
-
-// BannedServers returns the servers that a ban holds for, in order of id.
-func (q Queries) BannedServers(ctx context.Context) ([]model.Server, error) {
-	return findServers(q.db(ctx).Where("banned = 1").Order("id"))
-}
