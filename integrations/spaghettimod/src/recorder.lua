@@ -89,6 +89,11 @@ function Recorder:depart(seat, doer)
   end
 end
 
+function Recorder:kicked(cn, doer)
+  if self.match then self.match:tick() end
+  if self.seatof[cn] then self:depart(self.seatof[cn], doer == cn and SERVER or doer) end
+end
+
 function Recorder:disconnected(cn, doer)
   local seat = self.seatof[cn]
   if not seat then return end

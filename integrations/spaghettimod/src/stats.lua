@@ -42,7 +42,6 @@ local function hookacts()
     FORCEINTERMISSION ADDBOT DELBOT BOTLIMIT BOTBALANCE PAUSEGAME GAMESPEED]]):gmatch"%u+" do
     before(server["N_" .. name], function(info) beginact(info.ci) end)
   end
-  before("kick", function(info) beginact(info.actor) end)
   for _, event in ipairs{
     "enetpacket", "enetdisconnect", "worldupdate", "masterin",
     server.N_MAPCRC, server.N_CHECKMAPS, server.N_TRYSPAWN, server.N_TAKEFLAG, server.N_DEPOSITTOKENS,
@@ -57,7 +56,11 @@ local function hookclients()
       s.logins:prompt(info.ci)
     end
   end)
-  -- It leaves the record only at N_CDIS, once it has dropped its flag.
+  -- std.ban only asks its victim to go, which a moment later looks like a quit.
+  before("kick", function(info)
+    for _, s in pairs(servers) do s.witness:kicked(info.c.clientnum, info.actor and info.actor.clientnum or doer) end
+  end)
+  -- Anyone else leaves the record only at N_CDIS, after dropping the flag.
   before("clientdisconnect", function(info)
     leaver = { cn = info.ci.clientnum, doer = doer }
     if info.reason == engine.DISC_TIMEOUT then leaver.doer = game.TIMEOUT
