@@ -1,3 +1,4 @@
+//nolint:thelper // the scenarios are whole subtests, whose own lines a failure should name
 package e2e
 
 import (
@@ -32,36 +33,38 @@ func wantAll(t *testing.T, out string, parts ...string) {
 	}
 }
 
-// TestConformance is the one run of all the judging cases.
-func TestConformance(t *testing.T) {
-	t.Parallel()
-	cases := len(conformance.Cases())
-	together(t, map[string]func(*testing.T){
-		"the stock server passes": func(t *testing.T) {
-			listen := testenv.FreeAddr(t)
-			servers := startOnTrial(t, listen, game.ServerConfig{}, cases/2)
-			out := testenv.Run(t, append([]string{"conformance", "--listen", listen}, servers...)...)
-			wantAll(t, out, fmt.Sprintf("%[1]d of %[1]d cases passed", cases))
-		},
-		"a server that lacks a hook fails": func(t *testing.T) {
-			listen := testenv.FreeAddr(t)
-			servers := startOnTrial(t, listen, game.ServerConfig{LacksHook: true}, 1)
-			out, err := testenv.Try(t, "conformance", "--listen", listen, "--only", "benches", servers[0])
-			if err == nil {
-				t.Error("the exit status is 0")
-			}
-			wantAll(t, out, "FAIL  the loser benches the winner", `lacks "spectate ann bob", and has "spectate ann server"`,
-				"BY is the player whose message or command did it", "0 of 1 cases passed")
-		},
-		"a server that was not given is turned away": func(t *testing.T) {
-			listen := testenv.FreeAddr(t)
-			strangers := startOnTrial(t, listen, game.ServerConfig{}, 2)
-			absent := fmt.Sprint("127.0.0.2:", testenv.FreePort(t))
-			out, err := testenv.Try(t, "conformance", "--listen", listen, "--wait", "20s", absent)
-			if err == nil {
-				t.Error("the exit status is 0")
-			}
-			wantAll(t, out, "Turned away "+strangers[0]+",", "Turned away 127.0.0.3,", "FAIL  "+absent+" lists itself", "it has not registered")
-		},
-	})
+// These run within [TestResults], since all of them spend their time waiting for matches to end.
+
+// stockServerConforms is the one run of all the judging cases.
+func stockServerConforms(t *testing.T) {
+	cases, listen := len(conformance.Cases()), testenv.FreeAddr(t)
+	servers := startOnTrial(t, listen, game.ServerConfig{}, cases/2)
+	out := testenv.Run(t, append([]string{"conformance", "--listen", listen}, servers...)...)
+	wantAll(t, out, fmt.Sprintf("%[1]d of %[1]d cases passed", cases))
+}
+
+// failTrial returns the output of a trial that must fail.
+func failTrial(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := testenv.Try(t, append([]string{"conformance"}, args...)...)
+	if err == nil {
+		t.Error("the exit status is 0")
+	}
+	return out
+}
+
+func missingHookFailsConformance(t *testing.T) {
+	listen := testenv.FreeAddr(t)
+	servers := startOnTrial(t, listen, game.ServerConfig{LacksHook: true}, 1)
+	wantAll(t, failTrial(t, "--listen", listen, "--only", "benches", servers[0]),
+		"FAIL  the loser benches the winner", `lacks "spectate ann bob", and has "spectate ann server"`,
+		"BY is the player whose message or command did it", "0 of 1 cases passed")
+}
+
+func conformanceTurnsStrangersAway(t *testing.T) {
+	listen := testenv.FreeAddr(t)
+	strangers := startOnTrial(t, listen, game.ServerConfig{}, 2)
+	absent := fmt.Sprint("127.0.0.2:", testenv.FreePort(t))
+	wantAll(t, failTrial(t, "--listen", listen, "--wait", "20s", absent),
+		"Turned away "+strangers[0]+",", "Turned away 127.0.0.3,", "FAIL  "+absent+" lists itself", "it has not registered")
 }

@@ -81,6 +81,9 @@ func (m judgedMatch) outcome() conformance.Outcome {
 func TestResults(t *testing.T) {
 	t.Parallel()
 	tests := map[string]func(*testing.T){
+		"the stock server conforms":                         stockServerConforms,
+		"a server that lacks a hook does not conform":       missingHookFailsConformance,
+		"conformance turns other servers away":              conformanceTurnsStrangersAway,
 		"the portal shows a duel without its watcher":       watcherHasNoMatch,
 		"the master is down until the server has restarted": duelOutlivesBothPrograms,
 		"the master is away at intermission":                duelOutlivesTheMaster,
@@ -92,7 +95,7 @@ func TestResults(t *testing.T) {
 	together(t, tests)
 }
 
-// watcherHasNoMatch follows one of the judging cases on to the portal. [TestConformance] plays them all.
+// watcherHasNoMatch follows one of the judging cases on to the portal. [stockServerConforms] plays them all.
 func watcherHasNoMatch(t *testing.T) {
 	var accounts roster
 	cast := map[conformance.Role]player.Key{}
