@@ -22,9 +22,6 @@ func (p *Portal) endSignIns(r *request) error {
 	if err != nil {
 		return model.Errorf(model.Invalid, "choose a sign-in to end")
 	}
-	if id == r.visit.ID {
-		return p.signOut(r)
-	}
 	r.err = p.ops.SignIns().End(r.ctx, r.actor, id)
 	return r.done(link.SignIns, "That browser is signed out.")
 }

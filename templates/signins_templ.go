@@ -152,7 +152,7 @@ func SignIns(f Frame, all []model.SignIn, current int64) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = postForm(f, Form{Action: link.SignIns, Button: "Sign out", Fields: []Field{hidden("id", strconv.FormatInt(s.ID, 10))}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f, Form{Action: pick(s.ID == current, link.Logout, link.SignIns), Button: "Sign out", Fields: []Field{hidden("id", strconv.FormatInt(s.ID, 10))}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -24,7 +24,7 @@ func (n *node) demoUsers(operations *ops.Service) []portal.DemoUser {
 	}
 	return []portal.DemoUser{
 		{Kind: "Player", About: "Has passed the everyday key: answers invitations and reports others.", Enter: as(ops.Player)},
-		{Kind: "Owner", About: "Has also typed the recovery code, " + demoRecoveryCode + ": renames, adds keys, leads a clan.", Enter: as(ops.Owner)},
+		{Kind: "Owner", About: "Has also typed the recovery code, " + demoRecoveryCode + ": renames, adds keys, leads a clan, runs servers.", Enter: as(ops.Owner)},
 		{Kind: "Moderator", About: "Answers reports, bans and hides.", Enter: as(ops.Moderator)},
 		{Kind: "Admin", About: "Runs accounts, clans, servers and the site’s own pages.", Enter: as(ops.Admin)},
 	}
@@ -88,5 +88,27 @@ func (n *node) prepareDemoUser(ctx context.Context, operations *ops.Service, a m
 			return err
 		}
 	}
-	return n.store.Write(ctx, func(tx *store.Tx) error { return tx.SetRecoveryHash(ctx, a.ID, secret.Hash(demoRecoveryCode)) })
+	return n.store.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.SetRecoveryHash(ctx, a.ID, secret.Hash(demoRecoveryCode)); err != nil || role != ops.Owner {
+			return err
+		}
+		return giveUnrankedServers(ctx, tx, a.ID)
+	})
+}
+
+// giveUnrankedServers stands in for claiming those that have no owner, since a demo's servers have no log to read a code from.
+func giveUnrankedServers(ctx context.Context, tx *store.Tx, accountID int64) error {
+	servers, err := tx.Servers(ctx)
+	if err != nil {
+		return err
+	}
+	for _, s := range servers {
+		if _, err := tx.Ownership(ctx, s.ID); s.Ranked || s.Lobby || model.CodeOf(err) != model.NotFound {
+			continue
+		}
+		if err := tx.SetOwner(ctx, s.ID, accountID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
