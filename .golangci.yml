@@ -121,7 +121,7 @@ linters:
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/ops, desc: nothing sent on a server's link can administer anything }
         below-roles:
-          files: ["**/internal/**", "**/templates/**", "!**/internal/app/**", "!**/internal/testenv/**", "!**/internal/load/**", "!$test"]
+          files: ["**/internal/**", "**/templates/**", "!**/internal/app/**", "!**/internal/testenv/**", "!**/internal/load/**", "!**/internal/conformance/**", "!$test"]
           deny:
             - { pkg: "github.com/sauerworld/sauerworld/master$", desc: imports run one way }
             - { pkg: "github.com/sauerworld/sauerworld/lobby$", desc: imports run one way }

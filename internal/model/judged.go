@@ -9,7 +9,7 @@ type JudgedMatch struct {
 	Effect  Effect
 	// Weapons has an entry for each of Players if the match has a record, and is otherwise empty.
 	Weapons []Weapons
-	// Cheated is set by [Rulings.Apply] if one of those who played is banned for cheating.
+	// Cheated is set by [Decisions.Apply] if one of those who played is banned for cheating.
 	Cheated bool
 	// Repeat is set in the answer to a match that had been stored before.
 	Repeat bool

@@ -104,7 +104,7 @@ func savePart(ctx context.Context, tx *store.Tx, g store.Generation, part summar
 
 // rateAfterStored sets the effects of the matches that come next in a generation, and returns the rater that has their ratings.
 func rateAfterStored(ctx context.Context, q store.Queries, g store.Generation, matches []model.JudgedMatch) (*rater, error) {
-	if err := q.ApplyRulings(ctx, matches); err != nil {
+	if err := q.ApplyDecisions(ctx, matches); err != nil {
 		return nil, err
 	}
 	var competitors []model.Competitor
@@ -156,5 +156,5 @@ func Load(ctx context.Context, q store.Queries, g store.Generation, ids []int64)
 		judged[i] = pending[0]
 		judged[i].Effect.Unrated = model.UnratedPending
 	}
-	return judged, damaged, q.ApplyRulings(ctx, judged)
+	return judged, damaged, q.ApplyDecisions(ctx, judged)
 }

@@ -89,7 +89,7 @@ func (r *rebuild) enterHistory(ctx context.Context, rater *rater, builder *summa
 		}
 		return nil
 	}, func(ctx context.Context, matches []model.JudgedMatch) error {
-		if err := r.store.ApplyRulings(ctx, matches); err != nil {
+		if err := r.store.ApplyDecisions(ctx, matches); err != nil {
 			return err
 		}
 		if err := rater.rateAll(ctx, r.store.Queries, matches); err != nil {

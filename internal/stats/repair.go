@@ -88,7 +88,7 @@ func (r *repair) addMatches(ctx context.Context, q store.Queries) error {
 			}
 			entered = append(entered, next)
 		}
-		if err := q.ApplyRulings(ctx, entered); err != nil {
+		if err := q.ApplyDecisions(ctx, entered); err != nil {
 			return err
 		}
 		for i := range entered {

@@ -57,7 +57,7 @@ var backupTables = []backupTable{
 	{name: "clan_ratings", since: 8},
 	{name: "clan_totals", since: 8},
 	{name: "ban_ends", since: 12},
-	{name: "account_rulings", since: 12},
+	{name: "account_decisions", since: 12},
 	{name: "hidings", since: 12},
 	{name: "complaints", since: 12},
 	{name: "server_bans", since: 12},

@@ -27,7 +27,7 @@ func (q Queries) BanOf(ctx context.Context, a model.Account) (model.Ban, error) 
 	if err != nil {
 		return model.Ban{}, err
 	}
-	cheated, err := q.number(ctx, "SELECT cheated FROM account_rulings WHERE account_id = ?", a.ID)
+	cheated, err := q.number(ctx, "SELECT cheated FROM account_decisions WHERE account_id = ?", a.ID)
 	return model.Ban{Name: a.Name, EndsAt: fromMillis(1000 * end), Cheating: cheated != 0}, err
 }
 

@@ -114,7 +114,7 @@ func (q Queries) MatchesOfSummary(ctx context.Context, key summary.Key, after in
 func (q Queries) CompetitorsIn(ctx context.Context, after, upTo int64) (competitors []model.Competitor, err error) {
 	var accountID, clanID int64
 	query := fmt.Sprintf(`SELECT COALESCE(NULLIF(r.merged_into, 0), p.account_id), p.clan_id FROM match_players p
-		LEFT JOIN account_rulings r ON r.account_id = p.account_id WHERE p.match_id > %d AND p.match_id <= %d`, after, upTo)
+		LEFT JOIN account_decisions r ON r.account_id = p.account_id WHERE p.match_id > %d AND p.match_id <= %d`, after, upTo)
 	err = q.each(ctx, query, []any{&accountID, &clanID}, func() error {
 		if accountID != 0 {
 			competitors = append(competitors, model.PlayerOf(accountID))

@@ -10,7 +10,7 @@ import (
 )
 
 // MergeAccounts deletes one account, and gives another its matches, names, keys, servers and log entries.
-// The matches go on naming the first: figures follow a [model.Ruling], and are then due to be rebuilt.
+// The matches go on naming the first: figures follow a [model.Decision], and are then due to be rebuilt.
 func (tx *Tx) MergeAccounts(ctx context.Context, from, into int64, now time.Time) error {
 	if err := tx.mergeMatches(ctx, from, into); err != nil {
 		return err
@@ -57,7 +57,7 @@ func (tx *Tx) eraseFromModeration(ctx context.Context, e model.Erasure) error {
 	if err != nil {
 		return err
 	}
-	err = tx.each(ctx, fmt.Sprint("SELECT account_id FROM account_rulings WHERE merged_into = ", e.AccountID), []any{&id}, func() error {
+	err = tx.each(ctx, fmt.Sprint("SELECT account_id FROM account_decisions WHERE merged_into = ", e.AccountID), []any{&id}, func() error {
 		merged := e
 		merged.AccountID = id
 		words, err := json.Marshal(merged)

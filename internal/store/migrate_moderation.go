@@ -10,8 +10,8 @@ func migrateModeration(m *migrator) {
 			indexes: []index{{name: "ban_ends_time", columns: "ends_at"}},
 		},
 		table{
-			name: "account_rulings", key: "account_id", columns: []string{"account_id BIGINT", "merged_into BIGINT", "cheated BOOLEAN"},
-			indexes: []index{{name: "account_rulings_merged", columns: "merged_into"}},
+			name: "account_decisions", key: "account_id", columns: []string{"account_id BIGINT", "merged_into BIGINT", "cheated BOOLEAN"},
+			indexes: []index{{name: "account_decisions_merged", columns: "merged_into"}},
 		},
 		table{
 			name: "hidings", key: "kind, subject_id, name",

@@ -6,12 +6,12 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// fewMatches is the most for which looking up their players' rulings is quicker than reading all rulings.
+// fewMatches is the most for which looking up their players' decisions is quicker than reading all decisions.
 const fewMatches = 100
 
-// ApplyRulings makes judged matches follow merges and bans for cheating.
-func (q Queries) ApplyRulings(ctx context.Context, matches []model.JudgedMatch) error {
-	query := "SELECT account_id, merged_into, cheated FROM account_rulings"
+// ApplyDecisions makes judged matches follow merges and bans for cheating.
+func (q Queries) ApplyDecisions(ctx context.Context, matches []model.JudgedMatch) error {
+	query := "SELECT account_id, merged_into, cheated FROM account_decisions"
 	if len(matches) <= fewMatches {
 		var ids []int64
 		for i := range matches {
@@ -23,22 +23,22 @@ func (q Queries) ApplyRulings(ctx context.Context, matches []model.JudgedMatch) 
 	}
 	var (
 		id      int64
-		ruling  model.Ruling
-		rulings = model.Rulings{}
+		decision  model.Decision
+		decisions = model.Decisions{}
 	)
-	err := q.each(ctx, query, []any{&id, &ruling.MergedInto, &ruling.Cheated}, func() error {
-		rulings[id] = ruling
+	err := q.each(ctx, query, []any{&id, &decision.MergedInto, &decision.Cheated}, func() error {
+		decisions[id] = decision
 		return nil
 	})
 	for i := range matches {
-		rulings.Apply(&matches[i])
+		decisions.Apply(&matches[i])
 	}
 	return err
 }
 
 // withMerged returns an account's id, and those of the accounts that are merged into it.
 func (q Queries) withMerged(ctx context.Context, accountID int64) (ids []int64, err error) {
-	err = q.db(ctx).Table("account_rulings").Where("merged_into = ?", accountID).Pluck("account_id", &ids).Error
+	err = q.db(ctx).Table("account_decisions").Where("merged_into = ?", accountID).Pluck("account_id", &ids).Error
 	return append(ids, accountID), failed(err)
 }
 
@@ -52,10 +52,10 @@ func (q Queries) storedIDs(ctx context.Context, column string, id int64) ([]int6
 
 // SetCheated takes the matches that an account played out of all figures, or puts them back.
 func (tx *Tx) SetCheated(ctx context.Context, accountID int64, cheated bool) error {
-	if err := tx.addRuling(ctx, accountID); err != nil {
+	if err := tx.addDecision(ctx, accountID); err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, "UPDATE account_rulings SET cheated = ? WHERE account_id = ? OR merged_into = ?", cheated, accountID, accountID); err != nil {
+	if err := tx.exec(ctx, "UPDATE account_decisions SET cheated = ? WHERE account_id = ? OR merged_into = ?", cheated, accountID, accountID); err != nil {
 		return err
 	}
 	return tx.rebuildFor(ctx, accountID)
@@ -66,14 +66,14 @@ func (tx *Tx) mergeMatches(ctx context.Context, from, into int64) error {
 	if err := tx.rebuildFor(ctx, from); err != nil {
 		return err
 	}
-	if err := tx.addRuling(ctx, from); err != nil {
+	if err := tx.addDecision(ctx, from); err != nil {
 		return err
 	}
-	return tx.exec(ctx, "UPDATE account_rulings SET merged_into = ? WHERE account_id = ? OR merged_into = ?", into, from, from)
+	return tx.exec(ctx, "UPDATE account_decisions SET merged_into = ? WHERE account_id = ? OR merged_into = ?", into, from, from)
 }
 
-func (tx *Tx) addRuling(ctx context.Context, accountID int64) error {
-	return tx.exec(ctx, tx.dialect.insertOnce()+"account_rulings (account_id, merged_into, cheated) VALUES (?, 0, 0)", accountID)
+func (tx *Tx) addDecision(ctx context.Context, accountID int64) error {
+	return tx.exec(ctx, tx.dialect.insertOnce()+"account_decisions (account_id, merged_into, cheated) VALUES (?, 0, 0)", accountID)
 }
 
 // rebuildFor asks for a rebuild if an account has any match.

@@ -5,28 +5,28 @@ import (
 	"slices"
 )
 
-// Ruling is what the staff have decided about an account's matches. Like a void, it is a fact that figures follow:
+// Decision is what the staff have decided about an account's matches. Like a void, it is a fact that figures follow:
 // the matches themselves go on naming the account as they did.
-type Ruling struct {
+type Decision struct {
 	// MergedInto is the account that has its matches now, or 0. That one is itself merged into no other.
 	MergedInto int64
 	// Cheated is set while it, or the account that it is merged into, is banned for cheating.
 	Cheated bool
 }
 
-// Rulings is by account id.
-type Rulings map[int64]Ruling
+// Decisions is by account id.
+type Decisions map[int64]Decision
 
-// Apply makes a judged match follow the rulings. It changes neither the order of its rows nor the [Match] that it was given.
-func (r Rulings) Apply(m *JudgedMatch) {
+// Apply makes a judged match follow the decisions. It changes neither the order of its rows nor the [Match] that it was given.
+func (r Decisions) Apply(m *JudgedMatch) {
 	if len(r) == 0 {
 		return
 	}
 	merged := false
 	for i := range m.Players {
-		ruling := r[m.Players[i].AccountID]
-		m.Cheated = m.Cheated || ruling.Cheated && !m.Verdict.Players[i].Watcher
-		merged = merged || ruling.MergedInto != 0
+		decision := r[m.Players[i].AccountID]
+		m.Cheated = m.Cheated || decision.Cheated && !m.Verdict.Players[i].Watcher
+		merged = merged || decision.MergedInto != 0
 	}
 	if !merged {
 		return
@@ -42,7 +42,7 @@ func (r Rulings) Apply(m *JudgedMatch) {
 	m.keepOneRowEach()
 }
 
-func (r Rulings) current(accountID int64) int64 { return cmp.Or(r[accountID].MergedInto, accountID) }
+func (r Decisions) current(accountID int64) int64 { return cmp.Or(r[accountID].MergedInto, accountID) }
 
 // keepOneRowEach leaves an account its best row of those that it played, and makes guests of the others.
 func (m *JudgedMatch) keepOneRowEach() {
