@@ -78,8 +78,3 @@ func (g guarded) admit(next handler) handler {
 }
 
 func (g guarded) change(r *request) error { return r.attempt(g.submit, g.page) }
-
-// offers reports whether a page should offer what takes a right: the visitor has it, or gets it by typing their recovery code.
-func (r *request) offers(right ops.Right) bool {
-	return r.actor.May(right) || r.actor.MayAsOwner(right)
-}

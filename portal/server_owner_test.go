@@ -19,7 +19,7 @@ func TestAnOwnerLooksAfterTheirServer(t *testing.T) {
 	eachWorld(t, func(t *testing.T, s *site, w *statstest.World) {
 		pix, miu, boss := s.signIn("pix", ops.Owner), s.signIn("miu", ops.Owner), s.signIn("boss", ops.Admin)
 		manage, owner := link.ManageServer(statstest.Unranked), must(s.store.AccountByName(t.Context(), "pix")).ID
-		pix.post(manage+"/code").is(http.StatusConflict).reads("has no link to the master")
+		pix.post(manage + "/code").is(http.StatusConflict).reads("has no link to the master")
 		pix.post(manage+"/claim", "code", recoveryCode).is(http.StatusForbidden).reads("not the last code that you asked for")
 		w.Write(func(tx *store.Tx) error {
 			_, _, err := tx.ClaimServers(t.Context(), model.ServerClaim{Addr: netip.MustParseAddrPort("192.0.2.1:1000"), Key: "new", Name: "Moved", At: time.Now()})

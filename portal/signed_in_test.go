@@ -71,10 +71,10 @@ func (s *site) giveRecoveryCode(name string) {
 }
 
 // enter takes both steps of signing in.
-func (v visitor) enter(code string) reply {
+func (v visitor) enter(code string) {
 	v.tb.Helper()
 	v.post(link.Login, "code", code).is(http.StatusOK)
-	return v.post(link.LoginConfirm, "code", code).is(http.StatusSeeOther)
+	v.post(link.LoginConfirm, "code", code).is(http.StatusSeeOther)
 }
 
 func (v visitor) cookie(name string) string {

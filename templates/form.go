@@ -102,12 +102,13 @@ func (f Frame) refused(form Form) bool {
 
 // fieldsOf returns a form's fields with what was typed into them, if the form was refused.
 func (f Frame) fieldsOf(form Form) []shownField {
-	id := f.actionOf(form)
+	parts := []string{f.actionOf(form)}
 	for _, field := range form.Fields {
 		if field.Kind == HiddenField {
-			id += "-" + field.Value
+			parts = append(parts, field.Value)
 		}
 	}
+	id := strings.Join(parts, "-")
 	shown, refused := make([]shownField, len(form.Fields)), f.refused(form)
 	for i, field := range form.Fields {
 		shown[i] = shownField{Field: field, ID: url.QueryEscape(strings.ReplaceAll(id, "/", "-")) + "-" + field.Name}

@@ -87,7 +87,7 @@ func (in SignIns) Begin(ctx context.Context, asker Actor, typed, browser string)
 		ends = now.Add(StaffLife)
 	}
 	row := store.SignIn{CookieHash: secret.Hash(cookie), Proof: holder.proof(), Browser: browser, BeganAt: now.Unix(), EndsAt: ends.Unix()}
-	return cookie, ends, in.s.write(ctx, holder, ToUseAccount, func(tx *store.Tx) error {
+	return cookie, ends, in.s.writePrivately(ctx, holder, func(tx *store.Tx) error {
 		if _, err := tx.SignInCode(ctx, secret.Hash(code), now); err != nil { // Another browser may have been quicker.
 			return withReason(err, model.NotFound, WrongCode)
 		}
@@ -144,7 +144,7 @@ func (in SignIns) Unlock(ctx context.Context, v Visit, typed string) error {
 	if err := in.s.checkCode(v.Actor, v.Actor.Name, code, hash); err != nil {
 		return err
 	}
-	return in.s.write(ctx, v.Actor, ToUseAccount, func(tx *store.Tx) error {
+	return in.s.writePrivately(ctx, v.Actor, func(tx *store.Tx) error {
 		return tx.SetSignInOwner(ctx, v.ID, hash, in.s.cfg.Now().Add(OwnerLife))
 	})
 }
@@ -165,12 +165,12 @@ func (in SignIns) List(ctx context.Context, actor Actor) (holding []model.SignIn
 
 // End ends one of the sign-ins that List returns. Any other id does nothing.
 func (in SignIns) End(ctx context.Context, actor Actor, id int64) error {
-	return in.s.write(ctx, actor, ToUseAccount, func(tx *store.Tx) error { return tx.EndSignIn(ctx, actor.proof(), id) })
+	return in.s.writePrivately(ctx, actor, func(tx *store.Tx) error { return tx.EndSignIn(ctx, actor.proof(), id) })
 }
 
 // EndAll ends all of the sign-ins that List returns.
 func (in SignIns) EndAll(ctx context.Context, actor Actor) error {
-	return in.s.write(ctx, actor, ToUseAccount, func(tx *store.Tx) error { return tx.EndSignInsWithin(ctx, actor.proof()) })
+	return in.s.writePrivately(ctx, actor, func(tx *store.Tx) error { return tx.EndSignInsWithin(ctx, actor.proof()) })
 }
 
 // News returns the sign-ins, ended or not, that the game should tell the actor of, newest first.
@@ -192,5 +192,5 @@ func (in SignIns) News(ctx context.Context, actor Actor) (news []model.SignIn, e
 	if len(untold) == 0 {
 		return news, err
 	}
-	return news, in.s.write(ctx, actor, ToUseAccount, func(tx *store.Tx) error { return tx.SetSignInsTold(ctx, untold, now) })
+	return news, in.s.writePrivately(ctx, actor, func(tx *store.Tx) error { return tx.SetSignInsTold(ctx, untold, now) })
 }

@@ -34,7 +34,7 @@ func (s *Service) MakeSignInCode(ctx context.Context, actor Actor) (SignInCode, 
 	}
 	s.signInCodes.Allow(actor.Addr, s.cfg.Now())
 	made := SignInCode{Code: secret.NewSignInCode(), Name: actor.Name, Role: actor.Role}
-	return made, s.write(ctx, actor, ToUseAccount, func(tx *store.Tx) error {
+	return made, s.writePrivately(ctx, actor, func(tx *store.Tx) error {
 		return tx.SetSignInCode(ctx, secret.Hash(made.Code), actor.proof(), s.cfg.Now(), SignInCodeLife)
 	})
 }
@@ -69,13 +69,13 @@ func (s *Service) MakeSignInCodeFor(ctx context.Context, actor Actor, name strin
 	})
 }
 
-// write is commit for a change that is the actor's private affair, and so has no entry in the public log.
-func (s *Service) write(ctx context.Context, actor Actor, right Right, change func(*store.Tx) error) error {
-	if err := actor.may(right); err != nil {
+// writePrivately is commit for a change that is the actor's private affair, and so has no entry in the public log.
+func (s *Service) writePrivately(ctx context.Context, actor Actor, change func(*store.Tx) error) error {
+	if err := actor.may(ToUseAccount); err != nil {
 		return err
 	}
 	return s.cfg.Store.Write(ctx, func(tx *store.Tx) error {
-		if err := actor.confirm(ctx, tx.Queries, right); err != nil {
+		if err := actor.confirm(ctx, tx.Queries, ToUseAccount); err != nil {
 			return err
 		}
 		return change(tx)
