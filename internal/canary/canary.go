@@ -100,7 +100,7 @@ func (v visit) join(ctx context.Context) error {
 		return ErrPassword
 	}
 
-	v.send(new(cube.Writer).Connect(Nickname, "", ""))
+	v.send(new(cube.Writer).Connect(Nickname, 0, "", ""))
 	_, err = v.await(ctx, cube.MsgWelcome)
 	return err
 }

@@ -21,7 +21,7 @@ func (r *Reader) Greeting() Greeting {
 
 // Connect appends a client's answer to the [Greeting], without a password.
 // Domain and account name the key that it offers, and are empty for none.
-func (w *Writer) Connect(nick, domain, account string) *Writer {
-	const playerModel, passwordHash = 0, ""
+func (w *Writer) Connect(nick string, playerModel int, domain, account string) *Writer {
+	const passwordHash = ""
 	return w.Message(MsgConnect).Text(nick).Int(playerModel).Text(passwordHash).Text(domain).Text(account)
 }

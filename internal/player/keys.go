@@ -35,9 +35,9 @@ func (p *Player) greeted(greeting cube.Greeting) {
 	case p.cfg.Mute:
 		p.console.printf("connected")
 	case ok && !p.cfg.NoAutoAuth:
-		p.reply(new(cube.Writer).Connect(p.cfg.Nick, greeting.Domain, key.Name))
+		p.reply(new(cube.Writer).Connect(p.cfg.Nick, p.view.Self().model, greeting.Domain, key.Name))
 	default:
-		p.reply(new(cube.Writer).Connect(p.cfg.Nick, "", ""))
+		p.reply(new(cube.Writer).Connect(p.cfg.Nick, p.view.Self().model, "", ""))
 	}
 }
 

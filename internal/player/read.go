@@ -15,7 +15,7 @@ import (
 // change nothing in a View. They must be read to find the next one.
 var ignored = map[cube.Message]string{
 	cube.MsgSound: "i", cube.MsgTaunt: "", cube.MsgGunSelect: "i", cube.MsgClientPing: "i",
-	cube.MsgSwitchModel: "i", cube.MsgSayTeam: "is", cube.MsgAnnounce: "i", cube.MsgServCmd: "s",
+	cube.MsgSayTeam: "is", cube.MsgAnnounce: "i", cube.MsgServCmd: "s",
 	cube.MsgShotFX: "iiiiiiiii", cube.MsgExplodeFX: "iii", cube.MsgHitPush: "iiiiii",
 	cube.MsgItemSpawn: "i", cube.MsgItemAcc: "ii", cube.MsgInvisFlag: "ii",
 	cube.MsgBaseInfo: "issii", cube.MsgBaseScore: "isi", cube.MsgBaseRegen: "iiiii", cube.MsgRepAmmo: "ii",
@@ -77,6 +77,8 @@ func (p *Player) readRelayed(kind cube.Message, r *cube.Reader, speaker *Client)
 		old := speaker.Nick
 		speaker.Nick = r.Text()
 		p.console.printf("%s is now known as %s", old, speaker.Nick)
+	case cube.MsgSwitchModel:
+		speaker.model = r.Int()
 	case cube.MsgSpawn:
 		speaker.life, _ = readLife(r)
 		speaker.Alive = true

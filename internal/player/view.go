@@ -42,8 +42,9 @@ type Client struct {
 	Alive, Spectator     bool
 	Master               bool
 
-	life int // the server ignores a hit that names an earlier one
-	hits int // how often it has been damaged
+	life  int // the server ignores a hit that names an earlier one
+	hits  int // how often it has been damaged
+	model int // spaghettimod sets a player's own, and waits to hear it in the answer to a new greeting
 }
 
 // Bot reports whether the game's own AI plays this client.
