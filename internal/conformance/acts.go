@@ -61,7 +61,7 @@ func (s *stage) quit(p *player.Player) {
 }
 
 func (s *stage) kick(by, victim *player.Player) {
-	s.must(by.Kick(s.soon(), num(victim)))
+	s.mustOr(by.Kick(s.soon(), num(victim)), "A master must be able to kick.")
 	s.did("leave", by, victim)
 }
 
@@ -78,7 +78,7 @@ func (s *stage) bench(by, p *player.Player) {
 }
 
 func (s *stage) giveMaster(by, to *player.Player) {
-	s.must(by.SetMaster(s.soon(), num(to), true))
+	s.mustOr(by.SetMaster(s.soon(), num(to), true), "A master must be able to give master to another player.")
 	s.note("privilege %s %s 1", s.names[to], s.names[by])
 }
 
