@@ -87,8 +87,9 @@ func newLink(m *Master, conn net.Conn, peer netip.Addr) *link {
 
 // serve answers the link until it ends, and returns when its jobs have been answered too.
 func (l *link) serve(ctx context.Context, early []byte) {
-	defer l.end()
+	// A job can outlive its peer by an hour, so a stopping master must still reach the link while it ends.
 	defer context.AfterFunc(ctx, l.stop)()
+	defer l.end()
 
 	lines := wire.NewReader(io.MultiReader(bytes.NewReader(early), l.conn))
 	for more := true; more; {

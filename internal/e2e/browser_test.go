@@ -129,8 +129,8 @@ func TestKeyboardReachesTheContent(t *testing.T) {
 	browser.Run(b, chromedp.KeyEvent("\r"))
 	testenv.Eventually(t, "the skip", func() bool { return browser.Eval[string](b, "location.hash") == "#main" })
 	browser.Run(b, chromedp.KeyEvent("\t"))
-	if field := browser.Eval[string](b, `document.activeElement.name ?? ""`); field != "name" {
-		t.Errorf("after the skip, Tab went to %q", field)
+	if !browser.Eval[bool](b, `document.activeElement === document.querySelector("main :is(a, input, button)")`) {
+		t.Errorf("after the skip, Tab went to %q, not to the content's first link or field", b.Texts(":focus"))
 	}
 }
 
@@ -141,8 +141,8 @@ func TestPagesReadWithoutJavaScript(t *testing.T) {
 	b.AllowScripts(false)
 	for _, page := range demoPages(node) {
 		b.Open(node.URL(page))
-		// Only the buttons that a script works, and the key that one makes, may be hidden.
-		hidden := browser.Eval[int](b, `document.querySelectorAll("[hidden]:not([data-copy], #with-script)").length`)
+		// Only what a script works, the key that one makes and its word of a failed update may be hidden.
+		hidden := browser.Eval[int](b, `document.querySelectorAll("[hidden]:not([data-copy], [data-live-source], .live-lost, #with-script)").length`)
 		if len(b.Texts("h1")) != 1 || len(b.Texts(".panel")) == 0 || len(b.Texts("[data-copy]")) > 0 || hidden > 0 {
 			t.Errorf("%s reads %q, with %d hidden parts", page, b.Texts("h1"), hidden)
 		}

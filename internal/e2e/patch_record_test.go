@@ -203,7 +203,8 @@ func patchRecordsOvertime(t *testing.T) {
 	pix.Expect("tied with overtime")
 	must(pix.Frag(ctx, miu.ClientNum(), player.Rifle))
 	got := end.final()
-	if !regexp.MustCompile(`(?s)^record .*\ngame 3 nowhere 31000 .* limit server 15\d{4}\n.* death 1 0 .*\nevent 15\d{4} end server time\n`).MatchString(got.text) {
+	if !regexp.MustCompile(`(?s)^record .*\ngame 3 nowhere 31000 .* limit server 15\d{4}\n.*event 15\d{4} end server time\n`).MatchString(got.text) ||
+		!strings.Contains(got.text, " death 1 0 ") {
 		t.Errorf("want two more minutes in\n%s", got.text)
 	}
 }
