@@ -16,7 +16,7 @@ const (
 // the runtime has no priorities: a login would wait behind them all.
 type pacer chan struct{}
 
-func newPacer() pacer { return make(pacer, 2*runtime.GOMAXPROCS(0)) }
+func newPacer() pacer { return make(pacer, 2*runtime.NumCPU()) }
 
 // do runs step in its turn. No peer can make that much later, by being slow or by being many.
 func (p pacer) do(step func()) {

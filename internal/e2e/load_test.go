@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"net"
+	"net/http"
 	"net/netip"
 	"os"
 	"os/exec"
@@ -77,7 +78,7 @@ func loadCleanly(tb testing.TB, runner *load.Runner, scenario load.Scenario, tar
 func TestLightLoadOfEveryKindIsServed(t *testing.T) {
 	target, runner := loadTarget(t, testenv.SQLite(t)), load.NewRunner(500*time.Millisecond)
 	for _, scenario := range []load.Scenario{
-		load.Logins(4, 8), load.Lists(10), load.Reports(16), load.Joining(16), load.Mixed(16), load.MixedRecords(16), load.Held(100),
+		load.Logins(4, 8), load.Lists(10), load.Reports(16), load.Joining(), load.Mixed(16), load.MixedRecords(16), load.Held(100),
 	} {
 		loadCleanly(t, runner, scenario, target)
 	}
@@ -121,4 +122,26 @@ func loadBench(b *testing.B, table *load.Table, runner *load.Runner, scenario lo
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(last.Figure(), strings.ReplaceAll(string(last.Unit), " ", "-"))
 	b.ReportMetric(float64(last.RSS>>20), "MiB")
+}
+
+// BenchmarkLoginsUnderReports times logins while reports come as fast as they can. Those come from
+// another process, so that the logins do not also wait behind the load's own goroutines.
+func BenchmarkLoginsUnderReports(b *testing.B) {
+	tool := filepath.Join(b.TempDir(), "sauerload")
+	if output, err := exec.Command("go", "build", "-o", tool, filepath.Join(testenv.Root(b), "cmd", "sauerload")).CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, output)
+	}
+	target := loadTarget(b, testenv.SQLite(b))
+	reports := testenv.Start(b, exec.Command(tool, "run", "--addr", target.Addr.String(), "--pid", strconv.Itoa(target.PID), "--only", "reports", "--duration", "12s"))
+	testenv.Eventually(b, "the first match", func() bool {
+		status, _ := testenv.Get(b, "http://"+target.Portal.String()+"/api/v1/matches/1")
+		return status == http.StatusOK
+	})
+	logins := loadCleanly(b, load.NewRunner(10*time.Second), load.Joining(), target)[0]
+	if err := reports.Wait(); err != nil {
+		b.Fatal(err)
+	}
+	b.Log(reports.Output())
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(logins.P99.Seconds()*1000, "ms-p99")
 }

@@ -58,8 +58,8 @@ type Scenario struct {
 // can go through them: masters remember servers, so their number only grows.
 func Scenarios() []Scenario {
 	return []Scenario{
-		Logins(16, 1), Logins(16, 8), Lists(50), Lists(500),
-		Reports(512), Joining(512), Mixed(512), Records(512), MixedRecords(512), Held(5_000), Held(20_000),
+		Logins(16, 1), Logins(16, 8), Joining(), Lists(50), Lists(500),
+		Reports(512), Mixed(512), Records(512), MixedRecords(512), Held(5_000), Held(20_000),
 	}
 }
 

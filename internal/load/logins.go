@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"sync"
+	"time"
 
 	"github.com/sauerworld/sauerworld/master/client"
 )
@@ -20,6 +21,17 @@ func Logins(links, depth int) Scenario {
 		workers, stop := s.loginWorkers(ctx, links, depth)
 		defer stop()
 		return s.measure(ctx, work{name: title, unit: PerCPUSecond, workers: workers})
+	}}
+}
+
+// Joining has some 300 players a second log in. They take little of the cores themselves, so beside
+// another process's load, their time shows how long the master makes them wait.
+func Joining() Scenario {
+	const links, pause = 16, 50 * time.Millisecond
+	return Scenario{"joining", func(ctx context.Context, s *session) ([]Result, error) {
+		workers, stop := s.loginWorkers(ctx, links, 1)
+		defer stop()
+		return s.measure(ctx, work{name: "logins at a steady pace", unit: PerSecond, workers: workers, pause: pause})
 	}}
 }
 

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/sauerworld/sauerworld/master/client"
 )
@@ -16,8 +15,6 @@ const (
 	rowsPerMatch = 8
 	mixedLinks   = 16
 	viewers      = 4
-	// joinPause gives some 300 logins a second.
-	joinPause = 50 * time.Millisecond
 )
 
 // Reports has some servers report one match after another, each with a
@@ -34,17 +31,6 @@ func Mixed(servers int) Scenario {
 		others, stop := s.bystanders(ctx, "mixed")
 		defer stop()
 		return s.withReports(ctx, servers, "mixed: stored rows", others...)
-	}}
-}
-
-// Joining has players log in at a steady pace while [Reports] runs as fast as it can. Unlike in
-// [Mixed] the logins take little of the cores themselves, so their time shows how long they wait.
-func Joining(servers int) Scenario {
-	return Scenario{"joining", func(ctx context.Context, s *session) ([]Result, error) {
-		logins, stop := s.loginWorkers(ctx, mixedLinks, 1)
-		defer stop()
-		steady := work{name: "joining: logins", unit: PerSecond, workers: logins, pause: joinPause}
-		return s.withReports(ctx, servers, "joining: stored rows", steady)
 	}}
 }
 
