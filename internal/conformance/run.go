@@ -79,8 +79,8 @@ func (t Trial) Run(ctx context.Context, out io.Writer) error {
 		"    addstatsserver %s %s %d\n    publicserver 0; lockmaprotation 0; restrictpausegame 0; restrictgamespeed 0\n\n",
 		Domain, t.Master.Addr(), t.Master.Port())
 	g := &gate{Listener: listener, servers: t.Servers, turnedAway: r.stranger, links: map[netip.AddrPort]net.Conn{}}
-	return withVenue(ctx, g, len(cases), func(ctx context.Context, v *venue) error {
-		t.playAll(ctx, v, cases, r)
+	return withMaster(ctx, g, len(cases), func(ctx context.Context, tm *testMaster) error {
+		t.playAll(ctx, tm, cases, r)
 		if err := context.Cause(ctx); err != nil {
 			return fmt.Errorf("the trial was cut short: %w", err)
 		}
@@ -88,7 +88,7 @@ func (t Trial) Run(ctx context.Context, out io.Writer) error {
 	})
 }
 
-func (t Trial) playAll(ctx context.Context, v *venue, cases []Case, r *report) {
+func (t Trial) playAll(ctx context.Context, tm *testMaster, cases []Case, r *report) {
 	queue := make(chan int, len(cases))
 	for i := range cases {
 		queue <- i
@@ -99,17 +99,17 @@ func (t Trial) playAll(ctx context.Context, v *venue, cases []Case, r *report) {
 	var playing sync.WaitGroup
 	for _, server := range t.Servers {
 		playing.Go(func() {
-			if err := v.admit(ctx, server, t.Wait); err != nil {
+			if err := tm.admit(ctx, server, t.Wait); err != nil {
 				r.add(ctx, server.String()+" lists itself", err)
 				return
 			}
 			for i := range queue {
 				cfg := Config{
-					Server: server, Network: [2]byte{trial, byte(i)}, Keys: v.casts[i], Map: fmt.Sprintf("case_%d_%d", trial, i),
-					Commands: t.Commands, cutLink: func() { v.gate.cut(server) },
+					Server: server, Network: [2]byte{trial, byte(i)}, Keys: tm.keys[i], Map: fmt.Sprintf("case_%d_%d", trial, i),
+					Commands: t.Commands, cutLink: func() { tm.gate.cut(server) },
 				}
 				if ctx.Err() == nil {
-					r.add(ctx, cases[i].Name, v.try(ctx, cases[i], cfg))
+					r.add(ctx, cases[i].Name, tm.try(ctx, cases[i], cfg))
 				}
 			}
 		})
@@ -118,18 +118,18 @@ func (t Trial) playAll(ctx context.Context, v *venue, cases []Case, r *report) {
 }
 
 // try plays one case, and returns all that the server got wrong.
-func (v *venue) try(ctx context.Context, c Case, cfg Config) error {
-	arrived := v.referee.await(cfg.Map, c.putOff)
+func (tm *testMaster) try(ctx context.Context, c Case, cfg Config) error {
+	arrived := tm.collector.await(cfg.Map, c.putOff)
 	facts, err := c.Play(ctx, cfg)
 	if err != nil {
 		return err
 	}
 	select {
-	case ruled := <-arrived:
-		if ruled.err != nil {
-			return ruled.err
+	case result := <-arrived:
+		if result.err != nil {
+			return result.err
 		}
-		return errors.Join(c.Check(ruled.outcome()), facts.Check(ruled.record))
+		return errors.Join(c.Check(result.outcome()), facts.Check(result.record))
 	case <-time.After(recordTime):
 		return errors.New("no final record came\nSend one at intermission, at a map change, and after 70 s with nobody there, and again after retryrecord")
 	case <-ctx.Done():

@@ -20,17 +20,17 @@ import (
 // These tests go from a played match to the portal with nothing mocked: real
 // clients, the patched server and our program.
 
-// venue is a patched server that is listed by a node of its own.
-type venue struct {
+// listedServer is a patched server that is listed by a node of its own.
+type listedServer struct {
 	*arena
 	node *testenv.Node
 }
 
-// openVenue returns once the canary has got the server listed.
-func openVenue(t *testing.T, mode model.Mode) *venue {
+// openListedServer returns once the canary has got the server listed.
+func openListedServer(t *testing.T, mode model.Mode) *listedServer {
 	t.Helper()
 	node := testenv.Serve(t, testenv.NodeConfig{})
-	v := &venue{node: node, arena: startArena(t, mode, game.ServerConfig{
+	v := &listedServer{node: node, arena: startArena(t, mode, game.ServerConfig{
 		Patched: true,
 		Script:  statsServerSetting(domain, node.MasterAddr),
 	})}
@@ -44,7 +44,7 @@ func openVenue(t *testing.T, mode model.Mode) *venue {
 
 // member starts a client with the key of a new account. The nickname differs
 // from the account's name, so that a page cannot confuse the two.
-func (v *venue) member(name string) *gamer {
+func (v *listedServer) member(name string) *gamer {
 	v.t.Helper()
 	p := v.gamer("~" + name)
 	p.name = name
@@ -56,7 +56,7 @@ func (v *venue) member(name string) *gamer {
 	return p
 }
 
-func (v *venue) logIn(p *gamer) {
+func (v *listedServer) logIn(p *gamer) {
 	v.t.Helper()
 	v.join(p)
 	p.Expect("^sauerworld: authenticated as '" + p.name + "'$")
@@ -67,7 +67,7 @@ func (v *venue) logIn(p *gamer) {
 
 // pair seats two members opposite each other on a locked server. Both have
 // loaded before the first joins, so that both play at the start.
-func (v *venue) pair() (evil, good *gamer) {
+func (v *listedServer) pair() (evil, good *gamer) {
 	v.t.Helper()
 	evil, good = v.member("pix"), v.member("miu")
 	v.logIn(evil)
@@ -94,7 +94,7 @@ type playedLine struct {
 }
 
 // onlyMatch waits for the node's first match and requires it to be alone.
-func (v *venue) onlyMatch() playedMatch {
+func (v *listedServer) onlyMatch() playedMatch {
 	v.t.Helper()
 	var page struct{ Items []playedMatch }
 	testenv.Eventually(v.t, "a match", func() bool {
@@ -127,7 +127,7 @@ func wantLines(t *testing.T, got []playedLine, want ...playedLine) {
 var htmlTags = regexp.MustCompile(`(<[^>]*>|\s)+`)
 
 // wantPage requires the match's page to name the winner and show each line.
-func (v *venue) wantPage(match playedMatch, headline string, lines ...playedLine) {
+func (v *listedServer) wantPage(match playedMatch, headline string, lines ...playedLine) {
 	v.t.Helper()
 	_, page := v.node.Get(fmt.Sprintf("/matches/%d", match.ID))
 	text := strings.ReplaceAll(htmlTags.ReplaceAllString(page, " "), "−", "-")
@@ -156,7 +156,7 @@ func TestPlayedMatch(t *testing.T) {
 }
 
 func duelReachesThePortal(t *testing.T) {
-	v := openVenue(t, model.ModeInsta)
+	v := openListedServer(t, model.ModeInsta)
 	pix, miu := v.pair()
 	miu.frag()
 	pix.respawn()
@@ -199,7 +199,7 @@ func duelReachesThePortal(t *testing.T) {
 }
 
 func kickLosesTheDuel(t *testing.T) {
-	v := openVenue(t, model.ModeEffic)
+	v := openListedServer(t, model.ModeEffic)
 	pix, miu := v.pair()
 	miu.frag()
 	pix.respawn()
@@ -217,7 +217,7 @@ func kickLosesTheDuel(t *testing.T) {
 }
 
 func guestsAreRecordedToo(t *testing.T) {
-	v := openVenue(t, instaCTF)
+	v := openListedServer(t, instaCTF)
 	ann := v.gamer("ann")
 	v.join(ann)
 	ann.Do("setmaster 1; addbot 1")

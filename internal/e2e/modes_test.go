@@ -48,7 +48,7 @@ func playModes(t *testing.T, names []string) {
 }
 
 func playMode(t *testing.T, mode model.Mode) {
-	v := openVenue(t, mode)
+	v := openListedServer(t, mode)
 	pix, miu := v.pair()
 	if !pix.Saw("^game mode is " + mode.String() + "$") {
 		t.Fatalf("the game does not call mode %d %s", mode, mode)
@@ -61,7 +61,7 @@ func playMode(t *testing.T, mode model.Mode) {
 }
 
 // playForFrags wins alone, or draws in teams.
-func playForFrags(v *venue, mode model.Mode, pix, miu *gamer) {
+func playForFrags(v *listedServer, mode model.Mode, pix, miu *gamer) {
 	pix.frag()
 	if !mode.Teams() {
 		v.TimeUp()
@@ -78,7 +78,7 @@ func playForFrags(v *venue, mode model.Mode, pix, miu *gamer) {
 }
 
 // playForObjective has pix win for evil with fewer frags than miu.
-func playForObjective(v *venue, mode model.Mode, pix, miu *gamer) {
+func playForObjective(v *listedServer, mode model.Mode, pix, miu *gamer) {
 	miu.frag()
 	pix.respawn()
 

@@ -29,7 +29,7 @@ func submit(t *testing.T, b *browser.Browser, fields ...string) string {
 // TestFromTheGameToThePortalAndBack has nothing mocked: two real clients, the patched server and Chromium.
 func TestFromTheGameToThePortalAndBack(t *testing.T) {
 	t.Parallel()
-	b, v := browser.Start(t), openVenue(t, model.ModeInsta)
+	b, v := browser.Start(t), openListedServer(t, model.ModeInsta)
 	desktop, laptop, lobby := v.gamer("pix"), v.gamer("away"), netip.MustParseAddrPort(v.node.LobbyAddr)
 	added := v.node.Run("admin", "adduser", "pix", desktop.AddKey("pix", "a secret", domain))
 	recoveryCode := regexp.MustCompile(`(?:[0-9a-f]{4}-){4}[0-9a-f]{4}`).FindString(added)

@@ -8,7 +8,7 @@ import (
 )
 
 // wantStory requires a match's story to agree with its scoreboard, and every frag to be by one of some weapons.
-func (v *venue) wantStory(match playedMatch, weapons ...string) {
+func (v *listedServer) wantStory(match playedMatch, weapons ...string) {
 	v.t.Helper()
 	var m api.Match
 	v.node.GetJSON(link.API+link.Match(int64(match.ID)), &m)
@@ -39,7 +39,7 @@ func (v *venue) wantStory(match playedMatch, weapons ...string) {
 	}
 }
 
-func (v *venue) wantFinalScores(m api.Match) {
+func (v *listedServer) wantFinalScores(m api.Match) {
 	v.t.Helper()
 	for i, side := range m.Story.Sides {
 		var final int

@@ -21,17 +21,17 @@ import (
 	"github.com/sauerworld/sauerworld/master"
 )
 
-// venue is a real master on a database of its own. It trusts no address.
-type venue struct {
-	store   *store.Store
-	gate    *gate
-	referee *referee
-	// casts has accounts for each case, or the daily cap would unrate most.
-	casts []map[Role]player.Key
+// testMaster is a real master on a database of its own. It trusts no address.
+type testMaster struct {
+	store     *store.Store
+	gate      *gate
+	collector *collector
+	// keys has accounts for each case, or the daily cap would unrate most.
+	keys []map[Role]player.Key
 }
 
-// withVenue runs a master behind the gate for the length of use.
-func withVenue(ctx context.Context, g *gate, cases int, use func(context.Context, *venue) error) (err error) {
+// withMaster runs a master behind the gate for the length of use.
+func withMaster(ctx context.Context, g *gate, cases int, use func(context.Context, *testMaster) error) (err error) {
 	dir, err := os.MkdirTemp("", "sauerworld-conformance-")
 	if err != nil {
 		return err
@@ -45,9 +45,9 @@ func withVenue(ctx context.Context, g *gate, cases int, use func(context.Context
 
 	log := slog.New(slog.DiscardHandler)
 	accounts, matches := account.NewDirectory(st, log), stats.New(st, log)
-	v := &venue{store: st, gate: g, referee: &referee{Matches: matches, awaited: map[string]*awaited{}}}
-	g.refused = v.referee.refused
-	if err := errors.Join(v.addCasts(ctx, cases), matches.Open(ctx), accounts.Refresh(ctx)); err != nil {
+	tm := &testMaster{store: st, gate: g, collector: &collector{Matches: matches, awaited: map[string]*awaited{}}}
+	g.refused = tm.collector.refused
+	if err := errors.Join(tm.addAccounts(ctx, cases), matches.Open(ctx), accounts.Refresh(ctx)); err != nil {
 		return err
 	}
 	infoConn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
@@ -55,7 +55,7 @@ func withVenue(ctx context.Context, g *gate, cases int, use func(context.Context
 		return err
 	}
 	m, err := master.New(ctx, master.Config{
-		Listener: g, InfoConn: infoConn, Store: st, Accounts: accounts, Matches: v.referee,
+		Listener: g, InfoConn: infoConn, Store: st, Accounts: accounts, Matches: tm.collector,
 		Node: "conformance", Domain: Domain, Logger: log,
 	})
 	if err != nil {
@@ -67,7 +67,7 @@ func withVenue(ctx context.Context, g *gate, cases int, use func(context.Context
 	// The master stops first, since it waits for its last records to be stored.
 	defer background(ctx, fail, matches.Run)()
 	defer background(ctx, fail, m.Run)()
-	return use(ctx, v)
+	return use(ctx, tm)
 }
 
 // background calls run until stop is called, and fail if it ends by itself.
@@ -81,25 +81,25 @@ func background(ctx context.Context, fail func(error), run func(context.Context)
 	}
 }
 
-func (v *venue) addCasts(ctx context.Context, cases int) error {
+func (tm *testMaster) addAccounts(ctx context.Context, cases int) error {
 	var accounts []store.NewAccount
 	for i := range cases {
-		cast := map[Role]player.Key{}
+		keys := map[Role]player.Key{}
 		for _, role := range Roles() {
 			key := player.Key{Name: fmt.Sprint(role, "_", i), Private: auth.GenerateKey()}
-			cast[role] = key
+			keys[role] = key
 			accounts = append(accounts, store.NewAccount{Name: account.FormsOf(key.Name), PublicKey: key.Private.Public().Reveal(), JoinedAt: time.Now()})
 		}
-		v.casts = append(v.casts, cast)
+		tm.keys = append(tm.keys, keys)
 	}
-	return v.store.Write(ctx, func(tx *store.Tx) error {
+	return tm.store.Write(ctx, func(tx *store.Tx) error {
 		_, err := tx.AddAccounts(ctx, accounts...)
 		return err
 	})
 }
 
 // admit waits for a server to get itself listed, and ranks it.
-func (v *venue) admit(ctx context.Context, addr netip.AddrPort, wait time.Duration) error {
+func (tm *testMaster) admit(ctx context.Context, addr netip.AddrPort, wait time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	tick := time.NewTicker(250 * time.Millisecond)
@@ -108,20 +108,20 @@ func (v *venue) admit(ctx context.Context, addr netip.AddrPort, wait time.Durati
 	for !server.Listed() || server.Key == "" {
 		select {
 		case <-ctx.Done():
-			return v.whyUnlisted(server)
+			return tm.whyUnlisted(server)
 		case <-tick.C:
 		}
-		if now, err := v.store.ServerByAddr(ctx, addr); err == nil { // and else it has not registered yet
+		if now, err := tm.store.ServerByAddr(ctx, addr); err == nil { // and else it has not registered yet
 			server = now
 		}
 	}
-	return v.store.Write(ctx, func(tx *store.Tx) error { return tx.SetServerRanked(ctx, server.ID, true, time.Time{}) })
+	return tm.store.Write(ctx, func(tx *store.Tx) error { return tx.SetServerRanked(ctx, server.ID, true, time.Time{}) })
 }
 
-func (v *venue) whyUnlisted(server model.Server) error {
+func (tm *testMaster) whyUnlisted(server model.Server) error {
 	switch {
 	case server.ID == 0:
-		return fmt.Errorf("it has not registered\nIt must connect to %s from its own address, send regserv, and answer on the UDP port after its game port", v.gate.Addr())
+		return fmt.Errorf("it has not registered\nIt must connect to %s from its own address, send regserv, and answer on the UDP port after its game port", tm.gate.Addr())
 	case server.Key == "":
 		return errors.New("it has registered without a key\nSend reqkey on each new link, and wait for succkey before regserv")
 	}
