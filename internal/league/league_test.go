@@ -10,7 +10,6 @@ import (
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
@@ -62,8 +61,8 @@ func TestTotalsBoardsFollowEveryChange(t *testing.T) {
 		expect(t, "empty", fragBoard(t, l, all), "")
 
 		w.Backfill(
-			stats.Past{EndedAt: now.AddDate(0, 0, -30), Report: w.Duel("a", 100, "b", 1)},
-			stats.Past{EndedAt: now.AddDate(0, 0, -6), Report: w.Duel("c", 10, "d", -3)})
+			statstest.Ended(now.AddDate(0, 0, -30), w.Duel("a", 100, "b", 1)),
+			statstest.Ended(now.AddDate(0, 0, -6), w.Duel("c", 10, "d", -3)))
 		expect(t, "backfilled", fragBoard(t, l, all), "1.a=100 2.c=10 3.b=1 4.d=-3")
 		w.Record(w.Game(model.ModeEffic, "ot", statstest.Line{Player: "b", Frags: 9}))
 		expect(t, "tie", fragBoard(t, l, all), "1.a=100 2.b=10 2.c=10 4.d=-3")

@@ -57,7 +57,7 @@ func TestLongCareerListsEveryMatch(t *testing.T) {
 		w.Clan("A", "a")
 		past := make([]stats.Past, 2000)
 		for i := range past {
-			past[i] = stats.Past{EndedAt: time.Now(), Report: w.TeamGame([]string{"a", "b"}, []string{"c", "d"})}
+			past[i] = statstest.Ended(time.Now(), w.TeamGame([]string{"a", "b"}, []string{"c", "d"}))
 		}
 		w.Backfill(past...)
 		for range games - len(past) {
@@ -121,7 +121,7 @@ func TestDatesFindMatchesThatArrivedOutOfOrder(t *testing.T) {
 	// A hundred a day, but match 2500 is of day 3 and match 7 is years ahead.
 	past := make([]stats.Past, 3500)
 	for i := range past {
-		past[i] = stats.Past{EndedAt: day(i / 100), Report: w.Duel("a", 1, "b", 2)}
+		past[i] = statstest.Ended(day(i/100), w.Duel("a", 1, "b", 2))
 	}
 	past[2499].EndedAt, past[6].EndedAt = day(3), day(999)
 	w.Backfill(past...)

@@ -102,9 +102,8 @@ func (s *Service) Preview(ctx context.Context, serverID int64, rec *record.Recor
 
 // Past is a game from before now: a Record, a report, or only the Board of one if it has no Rows.
 type Past struct {
-	EndedAt time.Time
 	model.Report
-	// Record, if set, leaves the report nothing to say but the server.
+	// Record, if set, leaves the report nothing to say but the server and the time.
 	Record *record.Record
 }
 

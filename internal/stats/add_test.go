@@ -59,7 +59,7 @@ func TestReportIsStoredWithItsTotals(t *testing.T) {
 func TestRepeatsAreStoredOnce(t *testing.T) {
 	eachWorld(t, func(t *testing.T, w *statstest.World) {
 		report, other := w.Duel("pix", 9, "miu", 5), w.Duel("pix", 9, "miu", 5)
-		w.Backfill(stats.Past{EndedAt: time.Now().Add(-6 * time.Minute), Report: report})
+		w.Backfill(statstest.Ended(time.Now().Add(-6*time.Minute), report))
 
 		again := report
 		again.Board, again.Rows = nil, []model.ReportRow{report.Rows[1], report.Rows[0]}

@@ -21,7 +21,7 @@ func TestWinChancesPredictRealDuels(t *testing.T) {
 		for _, p := range duel.Players {
 			lines = append(lines, statstest.Line{Player: p.Name, Frags: p.Frags, Deaths: p.Deaths})
 		}
-		games[i] = stats.Past{EndedAt: duel.At, Report: w.Game(model.Mode(duel.Mode), duel.Map, lines...)}
+		games[i] = statstest.Ended(duel.At, w.Game(model.Mode(duel.Mode), duel.Map, lines...))
 	}
 	w.Backfill(games...)
 

@@ -99,7 +99,7 @@ func TestLongHistoryKeepsItsShapeAndPeak(t *testing.T) {
 		if i < 100 || i%3 == 0 {
 			frags = 9
 		}
-		games[i] = stats.Past{EndedAt: model.Day(20000 + i).Time(), Report: w.Duel("pix", frags, fmt.Sprint("p", i%4), 5)}
+		games[i] = statstest.Ended(model.Day(20000+i).Time(), w.Duel("pix", frags, fmt.Sprint("p", i%4), 5))
 	}
 	w.Backfill(games...)
 

@@ -40,7 +40,7 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 	}
 	service := stats.New(st, slog.New(slog.DiscardHandler))
 	duel := recordtest.Duel(recordtest.Insta, "ot", recordtest.Duellist{Nick: "a", Account: 1, Frags: 2}, recordtest.Duellist{Nick: "b", Account: 2, Frags: 1})
-	if err := service.Backfill(ctx, []stats.Past{{EndedAt: time.Now(), Report: model.Report{ServerID: 1}, Record: duel}}); err != nil {
+	if err := service.Backfill(ctx, []stats.Past{{Report: model.Report{ServerID: 1, EndedAt: time.Now()}, Record: duel}}); err != nil {
 		t.Fatal(err)
 	}
 	if err := service.Settle(ctx, nil); err != nil {

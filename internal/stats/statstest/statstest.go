@@ -162,6 +162,12 @@ func (w *World) AddRecord(rec *record.Record) int64 {
 	return m.ID
 }
 
+// Ended makes a report a game of the past.
+func Ended(at time.Time, report model.Report) stats.Past {
+	report.EndedAt = at
+	return stats.Past{Report: report}
+}
+
 // Backfill stores games of the past, with their totals and ratings.
 func (w *World) Backfill(games ...stats.Past) {
 	w.tb.Helper()
