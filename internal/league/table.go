@@ -75,6 +75,9 @@ func (t *table[V]) edit(d draft, id int64) *V {
 	}
 	at, found := b.find(id)
 	if !found {
+		if n := len(b.rows); n == cap(b.rows) { // Insert would double it, and these rows are most of a node's memory.
+			b.rows = append(make([]row[V], 0, n+n/8+4), b.rows...)
+		}
 		b.rows = slices.Insert(b.rows, at, row[V]{id: int32(id)})
 		t.size++
 	}
