@@ -59,6 +59,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	addSpareThread()
+	go limitGarbage(ctx)
 	return run(ctx, args, stdout, stderr)
 }
 

@@ -7,8 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"os"
-	"runtime"
 	"text/tabwriter"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -29,7 +27,6 @@ func (c *serveCmd) Validate() error {
 
 // Run serves until ctx ends.
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
-	addSpareThreads()
 	return c.with(ctx, con, func(s *services) error { return newNode(&c.settings, s, con).serve(ctx) })
 }
 
@@ -111,13 +108,4 @@ func (n *node) printBanner() {
 	}
 	fmt.Fprint(w, "\nPress Ctrl+C to stop.\n\n")
 	_ = w.Flush() // a closed terminal is no reason not to serve
-}
-
-// addSpareThreads lets two more goroutines run at once than there are cores, unless the host or a
-// container has set a number. While all that may run are busy, Go looks at the network only every
-// 10 ms, and a login would wait for that twice. A spare thread waits in the kernel, which wakes it at once.
-func addSpareThreads() {
-	if cores := runtime.NumCPU(); os.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) == cores {
-		runtime.GOMAXPROCS(cores + 2)
-	}
 }
