@@ -22,7 +22,7 @@ func (q Queries) ApplyDecisions(ctx context.Context, matches []model.JudgedMatch
 		query += " WHERE account_id" + in(ids)
 	}
 	var (
-		id      int64
+		id        int64
 		decision  model.Decision
 		decisions = model.Decisions{}
 	)
