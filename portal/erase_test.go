@@ -2,10 +2,8 @@ package portal
 
 import (
 	"bytes"
-	"context"
 	"database/sql"
 	"net/http"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strconv"
@@ -159,14 +157,7 @@ func TestErasureLeavesNoNameAndChangesNoResult(t *testing.T) {
 // BenchmarkRenameAndErase times how soon each shows for the busiest player, and how long the stored texts then take.
 // It erases one player for each iteration, so give it a copy of the database, and -benchtime 1x.
 func BenchmarkRenameAndErase(b *testing.B) {
-	var s *site
-	if location := os.Getenv(benchVar); location != "" {
-		st := must(store.Open(context.Background(), location))
-		b.Cleanup(func() { st.Close() })
-		s = serve(b, st)
-	} else {
-		s = serveDemo(b, storetest.SQLite(b), 10_000)
-	}
+	s := serveBench(b, 10_000)
 	spent := map[string]time.Duration{}
 	timed := func(what string, do func()) {
 		began := time.Now()

@@ -2,14 +2,12 @@ package portal
 
 import (
 	"net/http"
-	"os"
 	"strconv"
 	"testing"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/ops"
-	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
@@ -20,12 +18,7 @@ import (
 // It changes the database that SAUERWORLD_BENCH_DB names, so give it a copy. Without one it simulates a small league.
 // Each merge uses up one of the busiest players, so run it with -benchtime 20x.
 func BenchmarkModeration(b *testing.B) {
-	var s *site
-	if location := os.Getenv("SAUERWORLD_BENCH_DB"); location != "" {
-		s = serve(b, storetest.Open(b, location))
-	} else {
-		s = serveDemo(b, storetest.SQLite(b), 2000)
-	}
+	s := serveBench(b, 2000)
 	s.client.Timeout = time.Minute // The first page loads the league.
 	var busiest []string
 	for _, row := range fetch[struct{ Items []api.BoardRow }](s, "/leaderboard?by=matches&limit=100").Items {

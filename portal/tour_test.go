@@ -1,7 +1,6 @@
 package portal
 
 import (
-	"context"
 	"net/http"
 	"os"
 	"strconv"
@@ -135,17 +134,19 @@ func TestQueriesDoNotGrowWithRows(t *testing.T) {
 	})
 }
 
+// serveBench serves the database that benchVar names, or else a simulated league of some matches.
+func serveBench(b *testing.B, matches int) *site {
+	b.Helper()
+	if location := os.Getenv(benchVar); location != "" {
+		return serve(b, storetest.Open(b, location))
+	}
+	return serveDemo(b, storetest.SQLite(b), matches)
+}
+
 // BenchmarkPages times each stop of the tour over loopback, compressed as for a browser.
 // No answer is cached anywhere, so every request does all of its work.
 func BenchmarkPages(b *testing.B) {
-	var s *site
-	if location := os.Getenv(benchVar); location != "" {
-		st := must(store.Open(context.Background(), location))
-		b.Cleanup(func() { st.Close() })
-		s = serve(b, st)
-	} else {
-		s = serveDemo(b, storetest.SQLite(b), 10_000)
-	}
+	s := serveBench(b, 10_000)
 	for _, c := range s.tour() {
 		b.Run(c.name, func(b *testing.B) {
 			visit, before := s.as(b), s.store.QueryCount()
