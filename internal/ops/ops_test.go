@@ -132,10 +132,10 @@ func TestWhoMayDoWhat(t *testing.T) {
 	if len(operations()) != len(allowed) {
 		t.Errorf("%d operations, and rights for %d", len(operations()), len(allowed))
 	}
-	w := newWorld(t, storetest.SQLite(t))
-	roleless := w.actors[Admin]
-	roleless.Role = 0
 	for _, m := range operations() {
+		w := newWorld(t, storetest.SQLite(t)) // or one operation's outcome would change the next one's
+		roleless := w.actors[Admin]
+		roleless.Role = 0
 		for role, actor := range w.actors {
 			if got, want := !w.refuses(m, actor), allowed[m.Name]&role != 0; got != want {
 				t.Errorf("%s allows role %04b: %v", m.Name, role, got)
