@@ -153,7 +153,6 @@ func (m *Master) Run(ctx context.Context) error {
 	lasting, stopRegistry := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
 	background.Go(func() { m.registry.Run(lasting) })
-	background.Go(func() { m.sendOwnerCodes(ctx) })
 	defer background.Wait()
 	defer stopRegistry()
 
@@ -161,6 +160,7 @@ func (m *Master) Run(ctx context.Context) error {
 	defer m.links.Wait()
 	defer stopLinks()
 	defer m.cfg.Listener.Close()
+	background.Go(func() { m.sendOwnerCodes(ctx) })
 	return m.accept(ctx)
 }
 
