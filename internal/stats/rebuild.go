@@ -82,10 +82,13 @@ func (r *rebuild) enterHistory(ctx context.Context, rater *rater, builder *summa
 	return pipeline(ctx, func(ctx context.Context, send func([]model.JudgedMatch) bool) error {
 		for after := int64(0); after < total; {
 			matches, err := r.judgeNext(ctx, r.store.Queries, after)
-			if err != nil || len(matches) == 0 || !send(matches) {
+			if err != nil || len(matches) == 0 {
 				return err
 			}
-			after = matches[len(matches)-1].ID
+			after = matches[len(matches)-1].ID // Once sent, they are the other side's to change.
+			if !send(matches) {
+				return nil
+			}
 		}
 		return nil
 	}, func(ctx context.Context, matches []model.JudgedMatch) error {
