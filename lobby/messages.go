@@ -53,7 +53,7 @@ func parse(packet []byte) ([]request, error) {
 		switch req.kind {
 		case cube.MsgConnect:
 			req.text = r.Text()
-			skip(r, "is") // the player's model and the hash of a password
+			r.SkipFields("is") // the player's model and the hash of a password
 			req.key = offer{domain: r.Text(), name: r.Text()}
 		case cube.MsgText, cube.MsgSayTeam, cube.MsgSwitchName, cube.MsgServCmd:
 			req.text = r.Text()
@@ -64,7 +64,7 @@ func parse(packet []byte) ([]request, error) {
 		case cube.MsgAuthAns:
 			req.key.domain, req.number, req.text = r.Text(), r.Int(), r.Text()
 		case cube.MsgAuthKick: // The key that it offers is not tested: the staff have passed theirs.
-			skip(r, "ss")
+			r.SkipFields("ss")
 			fallthrough
 		case cube.MsgKick:
 			req.kind, req.number, req.text = cube.MsgKick, r.Int(), r.Text()
@@ -79,7 +79,7 @@ func parse(packet []byte) ([]request, error) {
 			} else if !known {
 				return requests, nil
 			}
-			skip(r, fields)
+			r.SkipFields(fields)
 		}
 		if err := r.Err(); err != nil {
 			return nil, err
@@ -89,16 +89,6 @@ func parse(packet []byte) ([]request, error) {
 		}
 	}
 	return requests, nil
-}
-
-func skip(r *cube.Reader, fields string) {
-	for _, field := range fields {
-		if field == 's' {
-			r.Text()
-		} else {
-			r.Int()
-		}
-	}
 }
 
 // skipEditVar passes over a change to a map variable, as from /fog.

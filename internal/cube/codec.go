@@ -171,3 +171,14 @@ func (w *Writer) Text(s string) *Writer {
 	}
 	return w.Int(0)
 }
+
+// SkipFields passes over one field for each letter: a text for s, and a number for any other.
+func (r *Reader) SkipFields(fields string) {
+	for _, field := range fields {
+		if field == 's' {
+			r.Text()
+		} else {
+			r.Int()
+		}
+	}
+}

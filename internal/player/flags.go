@@ -34,15 +34,15 @@ func (p *Player) readFlags(kind cube.Message, r *cube.Reader) bool {
 	case cube.MsgDropFlag:
 		r.Int()
 		v.moveFlag(r.Int(), r.Int(), -1)
-		skip(r, "iii")
+		r.SkipFields("iii")
 	case cube.MsgResetFlag:
 		v.moveFlag(r.Int(), r.Int(), -1)
-		skip(r, "iii")
+		r.SkipFields("iii")
 	case cube.MsgScoreFlag:
 		scorer := v.client(r.Int())
 		v.moveFlag(r.Int(), r.Int(), -1) // the one carried
 		v.moveFlag(r.Int(), r.Int(), -1) // the one touched
-		skip(r, "iii")
+		r.SkipFields("iii")
 		scorer.Flags = r.Int()
 	default:
 		return false
@@ -51,12 +51,12 @@ func (p *Player) readFlags(kind cube.Message, r *cube.Reader) bool {
 }
 
 func (p *Player) readAllFlags(r *cube.Reader) {
-	skip(r, "ii")
+	r.SkipFields("ii")
 	for i, count := 0, r.Int(); i < count && r.Err() == nil; i++ {
 		version, _, carrier, _ := r.Int(), r.Int(), r.Int(), r.Int()
 		p.view.moveFlag(i, version, carrier)
 		if carrier < 0 && r.Int() != 0 {
-			skip(r, "iii") // where it was dropped
+			r.SkipFields("iii") // where it was dropped
 		}
 		if strings.HasSuffix(p.view.Mode.String(), "hold") && r.Int() >= 0 {
 			r.Int() // how long a team has held it

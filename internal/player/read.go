@@ -28,16 +28,6 @@ var endsPacket = []cube.Message{
 	cube.MsgDropTokens, cube.MsgDepositTokens, cube.MsgStealTokens,
 }
 
-func skip(r *cube.Reader, fields string) {
-	for _, field := range fields {
-		if field == 's' {
-			r.Text()
-		} else {
-			r.Int()
-		}
-	}
-}
-
 // list calls read with the first number of each item, up to the closing -1.
 func list(r *cube.Reader, read func(first int)) {
 	for first := r.Int(); first >= 0 && r.Err() == nil; first = r.Int() {
@@ -54,7 +44,7 @@ func (p *Player) read(r *cube.Reader, speaker *Client) {
 		fields, isIgnored := ignored[kind]
 		switch {
 		case isIgnored:
-			skip(r, fields)
+			r.SkipFields(fields)
 		case slices.Contains(endsPacket, kind):
 			return
 		case speaker != nil && p.readRelayed(kind, r, speaker):
@@ -122,7 +112,7 @@ func (p *Player) readClients(kind cube.Message, r *cube.Reader) bool {
 		p.console.printf("join: %s", c.Nick)
 	case cube.MsgInitAI:
 		c := v.client(r.Int())
-		skip(r, "iiii")
+		r.SkipFields("iiii")
 		c.Nick, c.Team = r.Text(), r.Text()
 	case cube.MsgClientDisconnect:
 		num := r.Int()
@@ -223,7 +213,7 @@ func (p *Player) readFight(kind cube.Message, r *cube.Reader) bool {
 		v.client(r.Int()).Alive = false
 	case cube.MsgDamage:
 		v.client(r.Int()).hits++
-		skip(r, "iiii")
+		r.SkipFields("iiii")
 	case cube.MsgDied:
 		victim, killer := v.client(r.Int()), v.client(r.Int())
 		killer.Frags, _ = r.Int(), r.Int()
@@ -238,7 +228,7 @@ func (p *Player) readFight(kind cube.Message, r *cube.Reader) bool {
 // readLife reads what a client has spawned with.
 func readLife(r *cube.Reader) (life int, ammo [gunCount]int) {
 	life = r.Int()
-	skip(r, "iiiii")
+	r.SkipFields("iiiii")
 	for gun := Shotgun; gun <= Pistol; gun++ {
 		ammo[gun] = r.Int()
 	}
