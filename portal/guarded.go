@@ -28,6 +28,7 @@ func (p *Portal) guardedRoutes() []guarded {
 		p.consoleRoutes(),
 		p.reportRoutes(),
 		p.serverOwnerRoutes(),
+		p.tournamentRoutes(), p.seriesRoutes(),
 	)
 }
 

@@ -2,13 +2,14 @@ package portal
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-// rightsTable is testdata/rights.txt. Each value is the kinds of actor who may.
+// rightsTable is the files in testdata/rights. Each value is the kinds of actor who may.
 type rightsTable struct {
 	routes, commands map[string][]string
 	// reads are the paths that take a POST and change nothing.
@@ -21,7 +22,11 @@ func readRights() rightsTable {
 		return strings.Fields(strings.NewReplacer("staff", staff, "members", members, "anyone", "guest "+members).Replace(words))
 	}
 	table := rightsTable{routes: map[string][]string{}, commands: map[string][]string{}}
-	for line := range strings.Lines(string(must(os.ReadFile("testdata/rights.txt")))) {
+	var text strings.Builder
+	for _, file := range must(filepath.Glob("testdata/rights/*.txt")) {
+		text.Write(must(os.ReadFile(file)))
+	}
+	for line := range strings.Lines(text.String()) {
 		line, console, inConsole := strings.Cut(line, "console:")
 		words := strings.Fields(line)
 		if len(words) < 2 {

@@ -146,7 +146,7 @@ func TestEveryFormWorksOnAPhoneWithoutJavaScript(t *testing.T) {
 		w.walk(kind, link.Console)
 	}
 
-	rights, err := os.ReadFile("../../portal/testdata/rights.txt")
+	rights, err := os.ReadFile("../../portal/testdata/rights/site.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

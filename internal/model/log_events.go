@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // LogEvent says what a log entry tells of. Its value is stored, and so never changes.
 // To add one, add a constant here and a row to [logWordings].
 type LogEvent string
@@ -147,7 +149,7 @@ type logWording struct {
 }
 
 // logWordings has a row for each event. Rewording one rewords its past entries too.
-var logWordings = []logWording{
+var logWordings = slices.Concat([]logWording{
 	{EventVerbatim, "", "{text}"},
 
 	{EventRegistered, LogAccount, "registered."},
@@ -270,4 +272,4 @@ var logWordings = []logWording{
 	{EventCommandRan, LogCommand, `ran "{text}".`},
 	{EventCommandRefused, LogCommand, `tried "{text}" and was refused: {text}.`},
 	{EventCommandAbandoned, LogCommand, `tried "{text}", and left before it was done.`},
-}
+}, importWordings, tournamentWordings, seriesWordings, webhookWordings)

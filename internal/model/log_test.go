@@ -2,6 +2,7 @@ package model
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,11 +10,15 @@ import (
 )
 
 func TestEachEventHasItsOwnWording(t *testing.T) {
-	source, err := os.ReadFile("log_events.go")
-	if err != nil {
-		t.Fatal(err)
+	files, _ := filepath.Glob("log_*.go")
+	var declared [][]string
+	for _, file := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		declared = append(declared, regexp.MustCompile(`LogEvent = "(\w+)"`).FindAllStringSubmatch(string(source), -1)...)
 	}
-	declared := regexp.MustCompile(`LogEvent = "(\w+)"`).FindAllStringSubmatch(string(source), -1)
 	if len(declared) != len(logWordings) {
 		t.Errorf("%d events and %d wordings", len(declared), len(logWordings))
 	}

@@ -28,7 +28,7 @@ type backupTable struct {
 
 // backupTables lists every table but goose's own, those that hold only what running nodes tell each other,
 // and those of sign-ins and codes: a restore must not bring back one that has been ended since.
-var backupTables = []backupTable{
+var backupTables = slices.Concat([]backupTable{
 	{name: "revision", since: 1, seeded: true},
 	{name: "accounts", since: 2},
 	{name: "claims", since: 2},
@@ -69,7 +69,7 @@ var backupTables = []backupTable{
 	{name: "clan_tags", since: 11},
 	{name: "clan_invitations", since: 11},
 	{name: "clan_requests", since: 11},
-}
+}, importTables, ratingTables, tournamentTables, seriesTables, webhookTables)
 
 func tablesOf(schema int) []backupTable {
 	return slices.DeleteFunc(slices.Clone(backupTables), func(t backupTable) bool { return t.since > schema || t.until != 0 && t.until <= schema })

@@ -26,6 +26,11 @@ var migrations = []func(*migrator){
 	migrateSignIns,
 	migrateSelfService,
 	migrateModeration,
+	migrateImports,
+	migrateRatings,
+	migrateTournaments,
+	migrateSeries,
+	migrateWebhooks,
 }
 
 func migrateRevision(m *migrator) {

@@ -6,16 +6,10 @@
 package api
 
 import (
-	_ "embed" // for OpenAPI
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
-
-// OpenAPI describes every route and field. A test holds it against real responses.
-//
-//go:embed openapi.json
-var OpenAPI string
 
 // Root lists the routes.
 type Root struct {

@@ -1,0 +1,3 @@
+package command
+
+func tournamentCommands() []command { return nil }

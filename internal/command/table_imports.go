@@ -1,0 +1,3 @@
+package command
+
+func importCommands() []command { return nil }

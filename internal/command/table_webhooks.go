@@ -1,0 +1,3 @@
+package command
+
+func webhookCommands() []command { return nil }
