@@ -14,12 +14,13 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/templates"
+	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-// An open page asks for its live parts every four seconds, as static/files/live.js says. Those are
+// An open page asks for its live parts every few seconds, through static/files/live.js. Those are
 // ordinary requests under the ordinary limits, so the portal keeps nothing for any one watcher.
 const (
-	// recheckEvery is how long live parts are sent without a look at the database.
+	// recheckEvery is how long the front page's and a server's live parts are sent without a look at the database.
 	recheckEvery = time.Second
 	// maxLivePages is how many pages' parts are kept, at a few KiB each.
 	maxLivePages = 1024
@@ -31,10 +32,15 @@ type livePages struct {
 	pages map[liveKey]*livePage
 }
 
-// liveKey is a server's page, or with the id 0 the front page, under one of the site's names.
-type liveKey struct {
-	serverID int64
-	origin   string
+// liveKey is the path of a page's live parts, under one of the site's names.
+type liveKey struct{ path, origin string }
+
+// liveSource tells when a page's live parts must be drawn again.
+type liveSource struct {
+	path string
+	// recheck is how long the parts are sent without asking for their version.
+	recheck time.Duration
+	version func() (league.LiveVersion, error)
 }
 
 type livePage struct {
@@ -72,24 +78,24 @@ func (l *livePages) page(key liveKey) *livePage {
 }
 
 // current returns the parts, after passing them through refresh if they are due for it.
-func (page *livePage) current(now time.Time, refresh func(liveParts) liveParts) liveParts {
+func (page *livePage) current(now time.Time, recheck time.Duration, refresh func(liveParts) liveParts) liveParts {
 	page.mu.Lock()
 	defer page.mu.Unlock()
 	// One who has waited for the lock has a time from before the check. Any more is a clock that was set back.
-	if age := now.Sub(page.checkedAt); age >= recheckEvery || age < -answerTimeout {
+	if age := now.Sub(page.checkedAt); age >= recheck || age < -answerTimeout {
 		page.liveParts, page.checkedAt = refresh(page.liveParts), now
 	}
 	return page.liveParts
 }
 
 // sendLive answers with a page's live parts, which are drawn once for each change.
-func (p *Portal) sendLive(r *request, serverID int64, draw func(templates.Frame) templ.Component) error {
+func (p *Portal) sendLive(r *request, source liveSource, draw func(templates.Frame) templ.Component) error {
 	if r.err != nil {
 		return r.err
 	}
 	frame := r.frame().Shared()
-	parts := p.live.page(liveKey{serverID, frame.Origin}).current(p.league.Now(), func(old liveParts) liveParts {
-		version, err := p.league.LiveVersion(r.ctx, serverID)
+	parts := p.live.page(liveKey{source.path, frame.Origin}).current(p.league.Now(), source.recheck, func(old liveParts) liveParts {
+		version, err := source.version()
 		if err != nil {
 			return liveParts{err: err}
 		} else if version == old.version {
@@ -140,8 +146,13 @@ func (r *request) renderLive(page templ.Component) error {
 	return r.render(page)
 }
 
+// liveGames is the source of a server's page, or with the id 0 of the front page.
+func (p *Portal) liveGames(r *request, path string, serverID int64) liveSource {
+	return liveSource{path, recheckEvery, func() (league.LiveVersion, error) { return p.league.LiveVersion(r.ctx, serverID) }}
+}
+
 func (p *Portal) homeLive(r *request) error {
-	return p.sendLive(r, 0, func(f templates.Frame) templ.Component {
+	return p.sendLive(r, p.liveGames(r, link.Live, 0), func(f templates.Frame) templ.Component {
 		home, err := p.league.Home(r.ctx)
 		r.err = err
 		return templates.HomeLive(f, home)
@@ -150,7 +161,7 @@ func (p *Portal) homeLive(r *request) error {
 
 func (p *Portal) serverLive(r *request) error {
 	id := r.id("server")
-	return p.sendLive(r, id, func(f templates.Frame) templ.Component {
+	return p.sendLive(r, p.liveGames(r, link.ServerLive(id), id), func(f templates.Frame) templ.Component {
 		return templates.ServerLive(f, ask(r, p.league.Server, id), p.latestOn(r, id))
 	})
 }

@@ -92,7 +92,9 @@ func TestLivePartsAreDrawnOnceForEachChange(t *testing.T) {
 	s, _ := serveWorld(t, func(c *Config) { c.League.Now = func() time.Time { return began.Add(time.Duration(ahead.Load())) } })
 	id := show(t, s.store, listed(0, crowd(18, 41)))
 	address := link.ServerLive(id)
-	drawing := func() *byte { return &s.live.page(liveKey{id, s.origin}).current(began, nil).gzipped[0] }
+	drawing := func() *byte {
+		return &s.live.page(liveKey{link.ServerLive(id), s.origin}).current(began, recheckEvery, nil).gzipped[0]
+	}
 
 	etag, first := s.page(address).reads("guest0 41").lacks("<html").header.Get("ETag"), drawing()
 	s.page(link.Live).reads("guest0 41", "12 more players")
@@ -114,7 +116,7 @@ func TestLivePartsAreDrawnOnceForEachChange(t *testing.T) {
 	s.get(link.ServerLive(99)).is(http.StatusNotFound)
 	s.get(link.Live + "/servers/0").is(http.StatusNotFound)
 	for i := range int64(2 * maxLivePages) {
-		s.live.page(liveKey{serverID: i})
+		s.live.page(liveKey{path: link.ServerLive(i)})
 	}
 	if kept := len(s.live.pages); kept > maxLivePages {
 		t.Errorf("%d pages are kept", kept)

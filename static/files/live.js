@@ -3,11 +3,11 @@
 // The portal draws them. Only what differs is changed here, and nothing is announced,
 // so that focus, a selection and a screen reader's place all stay where they are.
 
-const EVERY = 4000; // with the portal's own second, a page is under 6 s behind
 const AFTER_FAILURE = 20000;
 const PATIENCE = 10000;
 
 const pause = document.querySelector("button[data-live-source]");
+const EVERY = Number(pause.dataset.liveEvery);
 let paused = false;
 let timer;
 let asking = false;
