@@ -208,7 +208,7 @@ func Ladder(f Frame, b view.LadderBoard) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = pager(f.Here.With("list", pick(b.Unranked, "unranked", "")).With(link.Cursor, f.Here.Get(link.Cursor)), b.Next, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageLinks(f.Here.With("list", pick(b.Unranked, "unranked", "")), b.Page, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -724,7 +724,7 @@ func Totals(f Frame, q view.TotalsQuery, b view.TotalsBoard) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = pager(f.Here, b.Next, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageLinks(f.Here, b.Page, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

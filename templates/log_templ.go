@@ -128,7 +128,7 @@ func Log(f Frame, q view.LogQuery, page model.Page[model.LogEntry]) templ.Compon
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pager(f.Here, page.Next, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageLinks(f.Here, page, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -131,7 +131,7 @@ func Servers(f Frame, page model.Page[view.ServerRow]) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = pager(f.Here, page.Next, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageLinks(f.Here, page, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -24,6 +24,10 @@ func (p place) before(other place) bool {
 	return p.value > other.value || p.value == other.value && p.id < other.id
 }
 
+func (p place) cursor() string {
+	return strconv.FormatFloat(p.value, 'f', -1, 64) + "_" + strconv.FormatInt(p.id, 10)
+}
+
 func placeID(p place) int64 { return p.id }
 
 // ranking picks one page out of values that are offered in any order, in one pass. A deep page
@@ -35,6 +39,8 @@ type ranking struct {
 
 	// best holds the page so far, and one more to show that another follows.
 	best []place
+	// earlier holds the page before, nearest first, and one more to give its cursor.
+	earlier []place
 	// floor is the value below which nothing can enter best any more.
 	floor float64
 	// Of all values offered, passed are not behind after, and above are higher than it.
@@ -77,22 +83,35 @@ func (r *ranking) consider(p place) {
 		if p.value > r.after.value {
 			r.above++
 		}
-		return
-	}
-	at := len(r.best)
-	for at > 0 && p.before(r.best[at-1]) {
-		at--
-	}
-	if at > r.size {
-		return
-	}
-	if r.best = first(slices.Insert(r.best, at, p), r.size+1); len(r.best) > r.size {
+		r.earlier = r.insert(r.earlier, p, func(p, other place) bool { return other.before(p) })
+	} else if r.best = r.insert(r.best, p, place.before); len(r.best) > r.size {
 		r.floor = r.best[r.size].value
 	}
 }
 
+// insert puts p in its place in an ordered list that holds a page and one more.
+func (r *ranking) insert(list []place, p place, precedes func(p, other place) bool) []place {
+	at := len(list)
+	for at > 0 && precedes(p, list[at-1]) {
+		at--
+	}
+	if at > r.size {
+		return list
+	}
+	return first(slices.Insert(list, at, p), r.size+1)
+}
+
+// back returns an empty ranking whose page starts some rows higher than this one's, which must be at most a page.
+func (r *ranking) back(rows int) *ranking {
+	moved := top(r.size)
+	if rows < len(r.earlier) {
+		moved.after = r.earlier[rows]
+	}
+	return moved
+}
+
 func (r *ranking) page() model.Page[place] {
-	page := model.Page[place]{Items: first(r.best, r.size)}
+	page := model.Page[place]{Items: first(r.best, r.size), HasPrevious: r.passed > 0}
 	last := place{value: r.after.value, rank: r.above + 1}
 	for i := range page.Items {
 		p := &page.Items[i]
@@ -102,14 +121,17 @@ func (r *ranking) page() model.Page[place] {
 		last = *p
 	}
 	if len(r.best) > r.size {
-		page.Next = strconv.FormatFloat(last.value, 'f', -1, 64) + "_" + strconv.FormatInt(last.id, 10)
+		page.Next = last.cursor()
+	}
+	if len(r.earlier) > r.size {
+		page.Previous = r.earlier[r.size].cursor()
 	}
 	return page
 }
 
 // fill makes the rows of a page of places.
 func fill[T any](page model.Page[place], row func(place) T) model.Page[T] {
-	return model.Page[T]{Items: collect(page.Items, row), Next: page.Next}
+	return model.WithItems(page, collect(page.Items, row))
 }
 
 func checkMode(mode model.Mode) error {

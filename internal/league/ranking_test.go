@@ -25,6 +25,7 @@ func TestPagesEqualASortedList(t *testing.T) {
 		}
 
 		var got []place
+		var previous string
 		for paging := (model.Paging{Limit: 1 + random.IntN(7)}); ; {
 			r, err := newRanking(paging)
 			if err != nil {
@@ -34,6 +35,10 @@ func TestPagesEqualASortedList(t *testing.T) {
 				r.offer(p.id, p.value)
 			}
 			page := r.page()
+			if page.HasPrevious != (paging.Cursor != "") || page.Previous != previous {
+				t.Fatalf("before %q comes %q (%v), want %q", paging.Cursor, page.Previous, page.HasPrevious, previous)
+			}
+			previous = paging.Cursor
 			if got, paging.Cursor = append(got, page.Items...), page.Next; page.Next == "" {
 				break
 			}

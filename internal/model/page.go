@@ -21,6 +21,15 @@ type Page[T any] struct {
 	Items []T
 	// Next is the cursor of the following page, or empty on the last.
 	Next string
+	// HasPrevious is set if items come before this page. Previous is then the cursor
+	// of the page that ends where this one starts, or empty if that is the first.
+	HasPrevious bool
+	Previous    string
+}
+
+// WithItems returns a page that has other items, and the same place in its list.
+func WithItems[T, V any](page Page[V], items []T) Page[T] {
+	return Page[T]{Items: items, Next: page.Next, HasPrevious: page.HasPrevious, Previous: page.Previous}
 }
 
 // ErrCursor refuses a cursor that no page gave out.
@@ -54,4 +63,13 @@ func PageByID[T any](p Paging, items []T, id func(T) int64) Page[T] {
 	}
 	items = items[:p.Size()]
 	return Page[T]{Items: items, Next: strconv.FormatInt(id(items[len(items)-1]), 10)}
+}
+
+// SetPreviousByID completes a page of a list whose ids fall. Earlier holds the lowest ids
+// of the list that are not below the cursor, rising, and fetched with a limit of p.Size()+1.
+func (page *Page[T]) SetPreviousByID(p Paging, earlier []int64) {
+	page.HasPrevious = len(earlier) > 0
+	if len(earlier) > p.Size() {
+		page.Previous = strconv.FormatInt(earlier[p.Size()], 10)
+	}
 }

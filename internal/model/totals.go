@@ -129,3 +129,15 @@ func (m Metric) Of(t *Totals) (value float64, known bool) {
 
 // Ratio reports whether the metric needs a minimum of matches to mean something.
 func (m Metric) Ratio() bool { return m == ByKD || m == ByAccuracy }
+
+// PossibleIn reports whether play in a mode can add to the metric. Flags take a mode with flags, and teamkills one with teams.
+func (m Metric) PossibleIn(mode Mode) bool {
+	switch {
+	case mode == AnyMode:
+		return true
+	case m == ByFlags || m == ByFlagsPerMinute:
+		return mode.FlagName() != ""
+	default:
+		return m != ByTeamkills || mode.Teams()
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -128,30 +129,47 @@ func (q Queries) LogEntry(ctx context.Context, id int64) (model.LogEntry, error)
 }
 
 // LogPage returns a page of the public log, newest first. A bad cursor is Invalid.
-func (q Queries) LogPage(ctx context.Context, f model.LogFilter) (model.Page[model.LogEntry], error) {
+func (q Queries) LogPage(ctx context.Context, f model.LogFilter) (page model.Page[model.LogEntry], _ error) {
 	before, err := f.Number()
 	if err != nil {
-		return model.Page[model.LogEntry]{}, err
+		return page, err
 	}
-	var ids []int64
-	for _, walk := range logWalks(f) {
-		more, err := q.walkLog(ctx, walk, before, f.Size()+1)
-		if err != nil {
-			return model.Page[model.LogEntry]{}, err
-		}
-		ids = append(ids, more...)
+	// Only the newest of the walks' entries fit the page.
+	ids, err := q.logIDs(ctx, f, "id < ?", cmp.Or(before, math.MaxInt64), "id DESC")
+	if err != nil {
+		return page, err
 	}
-	// An entry may be found by both walks, and only the newest fit the page.
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
 	entries, err := q.logEntries(ctx, ids[max(0, len(ids)-f.Size()-1):])
 	if err != nil {
-		return model.Page[model.LogEntry]{}, err
+		return page, err
 	}
-	return model.PageByID(f.Paging, entries, func(e model.LogEntry) int64 { return e.ID }), nil
+	page = model.PageByID(f.Paging, entries, func(e model.LogEntry) int64 { return e.ID })
+	if before != 0 {
+		ids, err = q.logIDs(ctx, f, "id >= ?", before, "id")
+		page.SetPreviousByID(f.Paging, ids)
+	}
+	return page, err
 }
 
-// logWalk is a pass down one index, or down the table, for the rows that match like.
+// logIDs returns, rising, the ids that each of a filter's walks meets first on one side of a bound: a page of them and one more.
+// It asks for ids alone, since MySQL would otherwise fetch the row of each entry that it passes over.
+func (q Queries) logIDs(ctx context.Context, f model.LogFilter, side string, bound int64, order string) (ids []int64, _ error) {
+	for _, walk := range logWalks(f) {
+		db := q.db(ctx).Table("log_entries")
+		if walk.index != "" {
+			db = db.Table("log_entries" + q.dialect.useIndex(walk.index)).Where(&walk.like)
+		}
+		var found []int64
+		if err := db.Where(side, bound).Order(order).Limit(f.Size()+1).Pluck("id", &found).Error; err != nil {
+			return nil, failed(err)
+		}
+		ids = append(ids, found...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil // An entry may be found by both walks.
+}
+
+// logWalk is a pass along one index, or along the table, for the rows that match like.
 type logWalk struct {
 	index string
 	like  logPattern
@@ -180,18 +198,4 @@ func logWalks(f model.LogFilter) []logWalk {
 		return []logWalk{{"log_kind", like}}
 	}
 	return []logWalk{{}}
-}
-
-// walkLog asks for ids alone, since MySQL would otherwise fetch the row of each entry that it passes over.
-func (q Queries) walkLog(ctx context.Context, walk logWalk, before int64, limit int) ([]int64, error) {
-	db := q.db(ctx).Table("log_entries")
-	if walk.index != "" {
-		db = db.Table("log_entries" + q.dialect.useIndex(walk.index)).Where(&walk.like)
-	}
-	if before != 0 {
-		db = db.Where("id < ?", before)
-	}
-	var ids []int64
-	err := db.Order("id DESC").Limit(limit).Pluck("id", &ids).Error
-	return ids, failed(err)
 }

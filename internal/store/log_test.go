@@ -69,13 +69,16 @@ func TestLogPagesUnderEveryFilter(t *testing.T) {
 
 func wholeLog(t *testing.T, st *store.Store, f model.LogFilter) (entries []model.LogEntry) {
 	t.Helper()
-	for {
+	for previous := ""; ; {
 		page, err := st.LogPage(t.Context(), f)
 		if err != nil {
 			t.Fatal(err)
 		}
+		if page.HasPrevious != (f.Cursor != "") || page.Previous != previous {
+			t.Errorf("%+v: the previous page is %q (%v), want %q", f, page.Previous, page.HasPrevious, previous)
+		}
 		entries = append(entries, page.Items...)
-		if f.Cursor = page.Next; f.Cursor == "" {
+		if previous, f.Cursor = f.Cursor, page.Next; f.Cursor == "" {
 			return entries
 		}
 	}
