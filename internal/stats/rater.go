@@ -83,7 +83,7 @@ func (r *rater) effect(m *model.JudgedMatch, ranked bool) model.Effect {
 	e := model.Effect{Counted: uncounted == model.Rated, Unrated: cmp.Or(uncounted, m.Verdict.Unrated)}
 	for _, c := range contestsOf(m) {
 		capped := false
-		if pairing := c.pairing(); e.Counted {
+		if pairing := c.pairing(); e.Counted && !m.Uncapped {
 			r.pairings[pairing]++
 			capped = r.pairings[pairing] > rating.DailyCap
 		}
