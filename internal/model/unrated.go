@@ -29,6 +29,7 @@ const (
 	UnratedUnsettled
 	UnratedCheater
 	UnratedSamePlayer
+	UnratedFriendly
 )
 
 var unrated = [...]struct{ code, sentence string }{
@@ -56,6 +57,7 @@ var unrated = [...]struct{ code, sentence string }{
 	UnratedUnsettled:    {"unsettled", "The side that lost may have been kicked or benched while it was not behind. This server's reports cannot tell."},
 	UnratedCheater:      {"cheater", "One of the players is banned for cheating, so this match counts for nobody."},
 	UnratedSamePlayer:   {"same_player", "Two of the accounts in this match have since been merged into one."},
+	UnratedFriendly:     {"friendly", "The file that this match was imported from marks it as unrated."},
 }
 
 // String returns the reason as the API spells it, or "" for Rated.
