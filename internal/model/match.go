@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/sauerworld/sauerworld/master/record"
@@ -8,15 +9,17 @@ import (
 
 // Match is the stored facts of one finished game. Only Void ever changes.
 type Match struct {
-	// ID rises in the order of arrival.
+	// ID rises in the order of arrival. For the order of history, see [Match.Place].
 	ID int64
 	// EndedAt is when the match was played, and ReceivedAt when it arrived, which can be days later.
+	// An imported match has the same time in both.
 	EndedAt, ReceivedAt time.Time
-	ServerID            int64
-	Mode                Mode
-	MapID               int64
-	Map                 string
-	Evidence            Evidence
+	// ServerID is 0 for an imported match.
+	ServerID int64
+	Mode     Mode
+	MapID    int64
+	Map      string
+	Evidence Evidence
 	// Vouched is set if the report is known to come from the server itself.
 	Vouched bool
 	Void    bool
@@ -31,6 +34,44 @@ type Match struct {
 	Record *record.Record
 	// Digest recognises a report that is sent again.
 	Digest int64
+
+	// ImportID is the [Import] that brought the match, or 0 for a live one: one that a server sent or showed.
+	ImportID int64
+	// Follows is the last live match before an imported one, or 0 if there is none.
+	Follows int64
+	// Friendly is set on an imported match that its file marks as unrated.
+	Friendly bool
+}
+
+// Imported reports whether the match is from a file that the host vouches for.
+func (m *Match) Imported() bool { return m.Evidence == Imported }
+
+// Place returns where the match stands in history.
+func (m *Match) Place() Place {
+	if m.Imported() {
+		return ImportedPlace(m.ID, m.Follows, m.EndedAt.Unix())
+	}
+	return LivePlace(m.ID)
+}
+
+// A Place orders matches as they are rated and listed. Live matches stand in the order of their arrival,
+// whatever any clock said. Imported ones stand between them, by time.
+type Place struct{ live, endedAt, id int64 }
+
+// LivePlace returns the place of a live match.
+func LivePlace(id int64) Place { return Place{live: id, id: id} }
+
+// ImportedPlace returns the place of an imported match, which ended at a Unix time above 0.
+func ImportedPlace(id, follows, endedAt int64) Place {
+	return Place{live: follows, endedAt: endedAt, id: id}
+}
+
+// MatchID returns the id of the match that has the place.
+func (p Place) MatchID() int64 { return p.id }
+
+// Compare returns -1 if p is earlier than other, and 1 if it is later.
+func (p Place) Compare(other Place) int {
+	return cmp.Or(cmp.Compare(p.live, other.live), cmp.Compare(p.endedAt, other.endedAt), cmp.Compare(p.id, other.id))
 }
 
 // Evidence says what a match is made from.
@@ -44,10 +85,13 @@ const (
 	BoardAmbiguous                 // a report alone: equal scores hide who was who
 	BoardOnly                      // no report, so no accounts: the match is unverified
 	Recorded                       // the server's record of all that happened
+	Imported                       // the rows of a file that the host vouches for
 )
 
 // HasBoard reports whether teams, guests, bots and teamkills are known.
-func (e Evidence) HasBoard() bool { return e == BoardAgrees || e == BoardOnly || e == Recorded }
+func (e Evidence) HasBoard() bool {
+	return e == BoardAgrees || e == BoardOnly || e == Recorded || e == Imported
+}
 
 // Participant is one player's line in a match.
 type Participant struct {

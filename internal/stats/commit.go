@@ -80,6 +80,9 @@ func (s *Service) insertAndEnter(ctx context.Context, tx *store.Tx, matches []*m
 	if err != nil {
 		return err
 	}
+	if err := s.runHooks(ctx, tx, figures.Generation, fresh, entered); err != nil {
+		return err
+	}
 	next := 0
 	for _, m := range matches {
 		if m.Repeat = next == len(fresh) || fresh[next] != m.Match; m.Repeat {

@@ -54,9 +54,9 @@ func judgeStored(ctx context.Context, q store.Queries, matches []*model.Match, v
 	return judged, nil
 }
 
-// judgeNext reads and judges the next matches after an id.
-func (s *Service) judgeNext(ctx context.Context, q store.Queries, after int64) ([]model.JudgedMatch, error) {
-	matches, err := q.MatchesToJudge(ctx, after, matchesPerStep)
+// judgeByID reads and judges matches, and returns them in the order of history.
+func (s *Service) judgeByID(ctx context.Context, q store.Queries, ids []int64) ([]model.JudgedMatch, error) {
+	matches, err := q.MatchesToJudge(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -131,9 +131,9 @@ func isDamage(err error) bool {
 	return damaged
 }
 
-// Load reads those of the matches that exist, by rising id, as a generation has judged them. One
-// that it has no verdict for is judged now, and is [model.UnratedPending]. If that is because the
-// verdict is damaged, Load says so, and only a rebuild mends it.
+// Load reads those of the matches that exist, by rising id, as a generation has judged them. A live one
+// that it has no verdict for is judged now, and is [model.UnratedPending]; an imported one is left out.
+// If that is because the verdict is damaged, Load says so, and only a rebuild mends it.
 func Load(ctx context.Context, q store.Queries, g store.Generation, ids []int64) (_ []model.JudgedMatch, damaged bool, _ error) {
 	matches, err := q.Matches(ctx, ids)
 	if err != nil {
@@ -143,18 +143,18 @@ func Load(ctx context.Context, q store.Queries, g store.Generation, ids []int64)
 	if err != nil {
 		return nil, false, err
 	}
-	judged := make([]model.JudgedMatch, len(matches))
+	judged := make([]model.JudgedMatch, 0, len(matches))
 	for i, m := range matches {
-		var found bool
-		if judged[i], found = stored[m.ID]; found {
-			continue
+		if held, ok := stored[m.ID]; ok {
+			judged = append(judged, held)
+		} else if !m.Imported() {
+			pending, err := judgeStored(ctx, q, matches[i:i+1], judge.Match)
+			if err != nil {
+				return nil, false, err
+			}
+			pending[0].Effect.Unrated = model.UnratedPending
+			judged = append(judged, pending[0])
 		}
-		pending, err := judgeStored(ctx, q, matches[i:i+1], judge.Match)
-		if err != nil {
-			return nil, false, err
-		}
-		judged[i] = pending[0]
-		judged[i].Effect.Unrated = model.UnratedPending
 	}
 	return judged, damaged, q.ApplyDecisions(ctx, judged)
 }

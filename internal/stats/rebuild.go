@@ -27,7 +27,9 @@ type rebuild struct {
 	*Service
 	generation store.Generation
 	progress   func(done, total int64)
-	// done is the last match entered, and total the last one known.
+	// entered is the highest id of a match that the generation holds.
+	entered int64
+	// done goes from 0 to total, which is the highest id of any match.
 	done, total int64
 }
 
@@ -76,18 +78,19 @@ func (r *rebuild) write(ctx context.Context, work func(*store.Tx, *store.Figures
 	return err
 }
 
-// enterHistory goes through the matches that there were at the start, and a few more.
+// enterHistory goes through the matches that there are at the start, imported ones among them, in the order of history.
 func (r *rebuild) enterHistory(ctx context.Context, rater *rater, builder *summary.Builder) error {
-	total := r.total
+	history, err := r.store.History(ctx)
+	if err != nil || len(history) == 0 {
+		return err
+	}
+	r.entered = slices.Max(history)
+	var count int64
 	return pipeline(ctx, func(ctx context.Context, send func([]model.JudgedMatch) bool) error {
-		for after := int64(0); after < total; {
-			matches, err := r.judgeNext(ctx, r.store.Queries, after)
-			if err != nil || len(matches) == 0 {
+		for ids := range slices.Chunk(history, matchesPerStep) {
+			matches, err := r.judgeByID(ctx, r.store.Queries, ids)
+			if err != nil || !send(matches) {
 				return err
-			}
-			after = matches[len(matches)-1].ID // Once sent, they are the other side's to change.
-			if !send(matches) {
-				return nil
 			}
 		}
 		return nil
@@ -101,7 +104,8 @@ func (r *rebuild) enterHistory(ctx context.Context, rater *rater, builder *summa
 		for i := range matches {
 			builder.Add(&matches[i])
 		}
-		r.done = matches[len(matches)-1].ID
+		count += int64(len(matches))
+		r.done = r.total * count / int64(len(history))
 		return r.write(ctx, func(tx *store.Tx, _ *store.Figures) error { return tx.SaveVerdicts(ctx, r.generation, matches) })
 	})
 }
@@ -130,13 +134,14 @@ func (r *rebuild) saveSummaries(ctx context.Context, builder *summary.Builder) e
 // takeOver enters the matches that have arrived meanwhile. The transaction that enters the last of them puts the generation in use.
 func (r *rebuild) takeOver(ctx context.Context) error {
 	for inUse := false; !inUse; {
-		after := r.done
+		after := r.entered
 		err := r.write(ctx, func(tx *store.Tx, f *store.Figures) (err error) {
-			if r.done, err = r.enterNext(ctx, tx, r.generation, after); err != nil {
+			if r.entered, err = r.enterNext(ctx, tx, r.generation, after); err != nil {
 				return err
 			}
-			if inUse = r.done >= f.LastMatch; inUse {
-				f.Generation, f.Rules, f.Entered = r.generation, r.Rules.Version, r.done
+			r.done = max(r.done, r.entered)
+			if inUse = r.entered >= f.LastLive; inUse {
+				f.Generation, f.Rules, f.Entered = r.generation, r.Rules.Version, r.entered
 				f.Answered, f.Building, f.SweepAt = f.Requests, 0, r.Now().Add(keepReplaced).Unix()
 			}
 			return nil

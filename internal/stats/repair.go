@@ -2,6 +2,7 @@ package stats
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -41,7 +42,7 @@ type repair struct {
 	generation store.Generation
 	key        summary.Key
 	builder    *summary.Builder
-	// after is the last match added.
+	// after is the highest id of a match that has been added.
 	after int64
 	// hopeless is set if a verdict is damaged.
 	hopeless bool
@@ -67,13 +68,13 @@ func (r *repair) run(ctx context.Context, st *store.Store) error {
 
 // addMatches goes on to the last of the subject's matches that the generation holds.
 func (r *repair) addMatches(ctx context.Context, q store.Queries) error {
-	for {
-		ids, err := q.MatchesOfSummary(ctx, r.key, r.after)
+	all, err := q.MatchesOfSummary(ctx, r.generation, r.key, r.after)
+	if err != nil {
+		return err
+	}
+	for ids := range slices.Chunk(all, matchesPerStep) {
+		matches, err := q.MatchesToJudge(ctx, ids)
 		if err != nil {
-			return err
-		}
-		matches, err := q.Matches(ctx, ids)
-		if err != nil || len(matches) == 0 {
 			return err
 		}
 		judged, damaged, err := q.Verdicts(ctx, r.generation, matches)
@@ -82,21 +83,17 @@ func (r *repair) addMatches(ctx context.Context, q store.Queries) error {
 		}
 		var entered []model.JudgedMatch
 		for _, m := range matches {
-			next, ok := judged[m.ID]
-			if !ok {
-				break
+			if next, ok := judged[m.ID]; ok {
+				entered = append(entered, next)
 			}
-			entered = append(entered, next)
 		}
 		if err := q.ApplyDecisions(ctx, entered); err != nil {
 			return err
 		}
 		for i := range entered {
 			r.builder.Add(&entered[i])
-			r.after = entered[i].ID
 		}
-		if len(entered) < len(matches) {
-			return nil
-		}
+		r.after = max(r.after, slices.Max(ids))
 	}
+	return nil
 }

@@ -73,8 +73,8 @@ func (s *Service) Settle(ctx context.Context, progress func(done, total int64)) 
 	}
 }
 
-// behind reports whether there are matches that the generation in use does not hold.
-func behind(f store.Figures) bool { return f.Entered < f.LastMatch }
+// behind reports whether there are live matches that the generation in use does not hold.
+func behind(f store.Figures) bool { return f.Entered < f.LastLive }
 
 // mayEnter reports whether this node may add matches to the generation in use.
 func (s *Service) mayEnter(f store.Figures) bool {
@@ -154,11 +154,15 @@ func (s *Service) catchUp(ctx context.Context, g store.Generation) error {
 	return err
 }
 
-// enterNext enters the next stored matches after an id, and returns the id to go on from.
+// enterNext enters the next live matches after an id, and returns the id to go on from.
 func (s *Service) enterNext(ctx context.Context, tx *store.Tx, g store.Generation, after int64) (last int64, err error) {
-	matches, err := s.judgeNext(ctx, tx.Queries, after)
-	if err != nil || len(matches) == 0 {
+	ids, err := tx.LiveMatchesAfter(ctx, after, matchesPerStep)
+	if err != nil || len(ids) == 0 {
 		return after, err
 	}
-	return matches[len(matches)-1].ID, enter(ctx, tx, g, matches)
+	matches, err := s.judgeByID(ctx, tx.Queries, ids)
+	if err != nil {
+		return after, err
+	}
+	return ids[len(ids)-1], enter(ctx, tx, g, matches)
 }

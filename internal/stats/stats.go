@@ -21,7 +21,7 @@ import (
 )
 
 // countingVersion rises with each change to how ratings, totals or summaries follow from verdicts.
-const countingVersion = 3
+const countingVersion = 4
 
 // Rules is one version of all that turns facts into figures.
 type Rules struct {
@@ -42,6 +42,8 @@ type Service struct {
 	// Now tells the time, and Rules are this release's. Either may be replaced before the first call.
 	Now   func() time.Time
 	Rules Rules
+	// Hooks hear of each live match, in this order. They are set before the first call.
+	Hooks []Hook
 
 	store *store.Store
 	log   *slog.Logger

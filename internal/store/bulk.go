@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,6 +124,16 @@ func in(ids []int64) string {
 	}
 	text[len(text)-1] = ')'
 	return string(text)
+}
+
+// among is [in] for ids that differ. It spells them as a range if they leave no gap, which is quicker to read.
+func among(ids []int64) string {
+	if len(ids) > 0 {
+		if low, high := slices.Min(ids), slices.Max(ids); high-low+1 == int64(len(ids)) {
+			return fmt.Sprintf(" BETWEEN %d AND %d", low, high)
+		}
+	}
+	return in(ids)
 }
 
 // Fetching a column costs more than finding its row, so where millions are read, two numbers of 32 bits travel as one.

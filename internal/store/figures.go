@@ -12,7 +12,8 @@ type Generation int64
 // Figures is the state of the generations.
 type Figures struct {
 	// Generation is the one in use, or 0 before the first. It follows version Rules of the rules,
-	// and holds the matches up to the id Entered.
+	// and holds the live matches up to the id Entered, and the imports that were whole when it was built.
+	// None of those has a higher id.
 	Generation Generation
 	Rules      int
 	Entered    int64
@@ -26,12 +27,13 @@ type Figures struct {
 	// Requests counts the calls for a rebuild. The generation in use reflects the first Answered of them.
 	Requests, Answered int64
 	// Building is the generation that a rebuild is making, or 0. Heartbeat is when that last showed
-	// life, in Unix seconds, and Progress the last match that it had read.
+	// life, in Unix seconds, and Progress how far it had come on the way from 0 to LastMatch.
 	Building            Generation
 	Heartbeat, Progress int64
 
-	// LastMatch is the id of the newest match.
+	// LastMatch is the highest id of a match, and LastLive that of one which is not imported.
 	LastMatch int64 `gorm:"->"`
+	LastLive  int64 `gorm:"->"`
 }
 
 // Outdated reports whether a rebuild is due or under way.
@@ -40,7 +42,8 @@ func (f Figures) Outdated() bool { return f.Answered != f.Requests }
 // Figures returns the state of the generations.
 func (q Queries) Figures(ctx context.Context) (Figures, error) {
 	var f Figures
-	err := q.db(ctx).Raw("SELECT figures.*, COALESCE((SELECT MAX(id) FROM matches), 0) AS last_match FROM figures").Scan(&f).Error
+	err := q.db(ctx).Raw("SELECT figures.*, COALESCE((SELECT MAX(id) FROM matches), 0) AS last_match, " +
+		"COALESCE((SELECT MAX(id) FROM matches WHERE import_id = 0), 0) AS last_live FROM figures").Scan(&f).Error
 	return f, failed(err)
 }
 

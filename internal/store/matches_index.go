@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -17,14 +18,61 @@ type ListedMatch struct {
 	Mode            model.Mode
 	Ladder          model.Ladder
 	Counted         bool
+	Imported        bool
 	// Clans are the sides of a clan match, or 0.
 	Clans [2]int64
 	// Players has only Watcher, Team and Result.
 	Players []model.PlayerVerdict
 }
 
-// EachListedMatch visits a generation's matches after one id up to another, in order. Each is valid only during its visit.
+// EachListedMatch visits a generation's matches with ids after one up to another, in the order of history.
+// Each is valid only during its visit. After is 0, or an earlier [Figures.Entered] of that generation.
 func (q Queries) EachListedMatch(ctx context.Context, g Generation, after, upTo int64, visit func(*ListedMatch)) error {
+	if after == 0 { // What a generation takes in later is all live.
+		imported, err := q.number(ctx, "SELECT MAX(import_id) FROM matches")
+		if err != nil {
+			return err
+		}
+		if imported != 0 {
+			return q.eachListedInOrder(ctx, g, upTo, visit)
+		}
+	}
+	return q.eachListed(ctx, g, fmt.Sprintf(" BETWEEN %d AND %d", after+1, upTo), visit)
+}
+
+// eachListedInOrder reads history a part at a time, and puts each part in order.
+func (q Queries) eachListedInOrder(ctx context.Context, g Generation, upTo int64, visit func(*ListedMatch)) error {
+	const atOnce = 4096
+	history, err := q.idsInOrder(ctx, fmt.Sprint("matches m WHERE m.id <= ", upTo))
+	if err != nil {
+		return err
+	}
+	part, at := make([]ListedMatch, min(atOnce, len(history))), map[int64]int{}
+	for ids := range slices.Chunk(history, atOnce) {
+		clear(at)
+		for i, id := range ids {
+			at[id], part[i].ID = i, 0
+		}
+		err := q.eachListed(ctx, g, among(ids), func(m *ListedMatch) {
+			kept := &part[at[m.ID]]
+			players := append(kept.Players[:0], m.Players...)
+			*kept = *m
+			kept.Players = players
+		})
+		if err != nil {
+			return err
+		}
+		for i := range ids {
+			if part[i].ID != 0 {
+				visit(&part[i])
+			}
+		}
+	}
+	return nil
+}
+
+// eachListed visits a generation's matches whose ids meet a condition, by rising id.
+func (q Queries) eachListed(ctx context.Context, g Generation, ids string, visit func(*ListedMatch)) error {
 	var (
 		m                  ListedMatch
 		head, where, clans int64
@@ -35,12 +83,13 @@ func (q Queries) EachListedMatch(ctx context.Context, g Generation, after, upTo 
 		paired("v.clan_a", "v.clan_b"), q.dialect.concat("v.results", "' '", "v.teams"),
 	}, ", ")
 	query := fmt.Sprintf(`SELECT %s FROM verdicts v JOIN matches m ON m.id = v.match_id
-		WHERE v.generation = %d AND v.match_id > %d AND v.match_id <= %d ORDER BY v.match_id`, columns, g, after, upTo)
+		WHERE v.generation = %d AND v.match_id%s ORDER BY v.match_id`, columns, g, ids)
 	return q.each(ctx, query, []any{&head, &m.EndedAt, &where, &clans, &letters}, func() error {
 		var small int64
 		m.ID, small = unpair(head)
 		m.Mode, m.Ladder, m.Counted = model.Mode(small/512), model.Ladder(small%512/2), small%2 != 0
 		m.ServerID, m.MapID = unpair(where)
+		m.Imported = m.ServerID == 0
 		m.Clans[0], m.Clans[1] = unpair(clans)
 		m.Players = m.Players[:0]
 		for i, letter := range letters {
@@ -66,7 +115,8 @@ type Appearance struct {
 	Place int32
 }
 
-// AppendAppearances appends the rows of a player, or of a clan's members, in the matches after one id up to another, in order.
+// AppendAppearances appends the rows of a player, or of a clan's members, in the matches after one id up to another,
+// by rising id. They include those of imports that no generation holds.
 func (q Queries) AppendAppearances(ctx context.Context, list []Appearance, c model.Competitor, after, upTo int64) ([]Appearance, error) {
 	column, index := "account_id", "match_players_account"
 	if c.Clan {
@@ -87,9 +137,10 @@ func (q Queries) AppendAppearances(ctx context.Context, list []Appearance, c mod
 	return list, err
 }
 
-// MatchesOfSummary returns the ids of the next matches after one that may bear on a summary.
-func (q Queries) MatchesOfSummary(ctx context.Context, key summary.Key, after int64) ([]int64, error) {
-	table, id, column, subject := "match_players", "match_id", "account_id", key.ID
+// MatchesOfSummary returns the ids above one of a generation's matches that may bear on a summary, in the order of history.
+func (q Queries) MatchesOfSummary(ctx context.Context, g Generation, key summary.Key, after int64) ([]int64, error) {
+	const byPlayers = "match_players p JOIN matches m ON m.id = p.match_id"
+	tables, column, subject := byPlayers, "account_id", key.ID
 	switch key.Kind {
 	case summary.PlayerRecent, summary.PlayerCareer:
 	case summary.PairDuels:
@@ -97,24 +148,23 @@ func (q Queries) MatchesOfSummary(ctx context.Context, key summary.Key, after in
 	case summary.ClanRecent, summary.ClanCareer:
 		column = "clan_id"
 	case summary.MapUsage, summary.MapActivity:
-		table, id, column = "matches", "id", "map_id"
+		tables, column = "matches m", "map_id"
 	case summary.ServerUsage, summary.ServerActivity:
-		table, id, column = "matches", "id", "server_id"
+		tables, column = "matches m", "server_id"
 	}
 	subjects, err := q.storedIDs(ctx, column, subject)
 	if err != nil {
 		return nil, err
 	}
-	var ids []int64
-	err = q.db(ctx).Table(table).Distinct(id).Where(column+in(subjects)+" AND "+id+" > ?", after).Order(id).Limit(idsAtOnce).Pluck(id, &ids).Error
-	return ids, failed(err)
+	return q.idsInOrder(ctx, fmt.Sprintf("%s WHERE %s%s AND m.id > %d AND EXISTS (SELECT 1 FROM verdicts WHERE generation = %d AND match_id = m.id)",
+		tables, column, in(subjects), after, g))
 }
 
-// CompetitorsIn returns the players and clans of the matches after one id, up to another. It may repeat them.
+// CompetitorsIn returns the players and clans of the live matches after one id, up to another. It may repeat them.
 func (q Queries) CompetitorsIn(ctx context.Context, after, upTo int64) (competitors []model.Competitor, err error) {
 	var accountID, clanID int64
-	query := fmt.Sprintf(`SELECT COALESCE(NULLIF(r.merged_into, 0), p.account_id), p.clan_id FROM match_players p
-		LEFT JOIN account_decisions r ON r.account_id = p.account_id WHERE p.match_id > %d AND p.match_id <= %d`, after, upTo)
+	query := fmt.Sprintf(`SELECT COALESCE(NULLIF(r.merged_into, 0), p.account_id), p.clan_id FROM matches m JOIN match_players p ON p.match_id = m.id
+		LEFT JOIN account_decisions r ON r.account_id = p.account_id WHERE m.import_id = 0 AND m.id > %d AND m.id <= %d`, after, upTo)
 	err = q.each(ctx, query, []any{&accountID, &clanID}, func() error {
 		if accountID != 0 {
 			competitors = append(competitors, model.PlayerOf(accountID))

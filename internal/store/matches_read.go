@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -21,19 +22,17 @@ func (q Queries) Matches(ctx context.Context, ids []int64) ([]*model.Match, erro
 	return matches, q.addPlayers(ctx, matches, in(ids), true)
 }
 
-// MatchesToJudge returns the next matches after an id. They lack their records, and the nicknames and
-// accuracies of their players, on which no figure depends.
-func (q Queries) MatchesToJudge(ctx context.Context, after int64, most int) ([]*model.Match, error) {
-	matches, err := q.matchesWhere(ctx, fmt.Sprintf("id > %d ORDER BY id LIMIT %d", after, most))
+// MatchesToJudge returns those of the matches that exist, in the order of history. They lack their
+// records, and the nicknames and accuracies of their players, on which no figure depends.
+func (q Queries) MatchesToJudge(ctx context.Context, ids []int64) ([]*model.Match, error) {
+	condition := among(ids)
+	matches, err := q.matchesWhere(ctx, "id"+condition+" ORDER BY id")
 	if err != nil || len(matches) == 0 {
 		return nil, err
 	}
-	return matches, q.addPlayers(ctx, matches, between(matches), false)
-}
-
-// between spells the range of some matches' ids for a WHERE clause.
-func between(matches []*model.Match) string {
-	return fmt.Sprintf(" BETWEEN %d AND %d", matches[0].ID, matches[len(matches)-1].ID)
+	err = q.addPlayers(ctx, matches, condition, false)
+	slices.SortFunc(matches, func(a, b *model.Match) int { return a.Place().Compare(b.Place()) })
+	return matches, err
 }
 
 // matchesWhere scans into int64 throughout, since database/sql converts to any other number by way of text.
@@ -43,17 +42,18 @@ func (q Queries) matchesWhere(ctx context.Context, condition string) ([]*model.M
 		m            model.Match
 		teams, polls sql.RawBytes
 
-		endedAt, receivedAt, mode, evidence, vouched, void, masterMode int64
+		endedAt, receivedAt, mode, evidence, vouched, void, masterMode, friendly int64
 	)
 	query := "SELECT " + matchColumns + ", COALESCE((SELECT name FROM maps WHERE maps.id = map_id), '') FROM matches WHERE " + condition
 	targets := []any{
-		&m.ID, &endedAt, &receivedAt, &m.ServerID, &m.MapID, &mode, &evidence, &vouched, &void, &masterMode, &teams, &polls, &m.Digest, &m.Map,
+		&m.ID, &endedAt, &receivedAt, &m.ServerID, &m.MapID, &mode, &evidence, &vouched, &void, &masterMode, &teams, &polls, &m.Digest,
+		&m.ImportID, &m.Follows, &friendly, &m.Map,
 	}
 	err := q.each(ctx, query, targets, func() (err error) {
 		match := m
 		match.EndedAt, match.ReceivedAt = model.UnixTime(endedAt), model.UnixTime(receivedAt)
 		match.Mode, match.MasterMode = model.Mode(mode), model.MasterMode(masterMode)
-		match.Evidence, match.Vouched, match.Void = model.Evidence(evidence), vouched != 0, void != 0
+		match.Evidence, match.Vouched, match.Void, match.Friendly = model.Evidence(evidence), vouched != 0, void != 0, friendly != 0
 		if match.Teams, err = decodeTeams(teams); len(polls) > 0 {
 			err = errors.Join(err, json.Unmarshal(polls, &match.Polls))
 		}

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	matchColumns  = "id, ended_at, received_at, server_id, map_id, mode, evidence, vouched, void, master_mode, teams, polls, digest"
+	matchColumns = "id, ended_at, received_at, server_id, map_id, mode, evidence, vouched, void, master_mode, teams, polls, digest, " +
+		"import_id, follows, friendly"
 	playerColumns = "match_id, place, account_id, clan_id, bot, nick, team, frags, deaths, damage, shot_damage, " +
 		"flags, teamkills, accuracy, presence"
 )
@@ -47,12 +48,19 @@ func (tx *Tx) InsertMatches(ctx context.Context, matches []*model.Match) error {
 	if err != nil {
 		return err
 	}
+	for i, m := range matches {
+		m.ID = first + int64(i)
+	}
+	return tx.insertNumbered(ctx, matches)
+}
+
+// insertNumbered is [Tx.InsertMatches] for matches that have their ids.
+func (tx *Tx) insertNumbered(ctx context.Context, matches []*model.Match) error {
 	if err := tx.numberMaps(ctx, matches); err != nil {
 		return err
 	}
 	rows := tx.bulkInsert(ctx, "matches", matchColumns, "")
-	for i, m := range matches {
-		m.ID = first + int64(i)
+	for _, m := range matches {
 		teams, err := encodeTeams(m.Teams)
 		var polls any
 		if err == nil && len(m.Polls) > 0 {
@@ -64,7 +72,8 @@ func (tx *Tx) InsertMatches(ctx context.Context, matches []*model.Match) error {
 			return errors.Join(fmt.Errorf("encode a match: %w", err), rows.close())
 		}
 		rows.add(m.ID, m.EndedAt.Unix(), m.ReceivedAt.Unix(), m.ServerID, m.MapID, int64(m.Mode),
-			int64(m.Evidence), m.Vouched, m.Void, int64(m.MasterMode), string(teams), polls, m.Digest)
+			int64(m.Evidence), m.Vouched, m.Void, int64(m.MasterMode), string(teams), polls, m.Digest,
+			m.ImportID, m.Follows, m.Friendly)
 	}
 	if err := rows.close(); err != nil {
 		return err
