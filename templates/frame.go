@@ -36,6 +36,8 @@ type Frame struct {
 	// Notice says what the last form did, and Attempt why it did nothing.
 	Notice  string
 	Attempt Attempt
+	// Slips are the mistakes in the form that asked for this page.
+	Slips []Slip
 }
 
 // Shared returns the frame without the visitor and the moment, for what is drawn once and sent to many.
