@@ -12,7 +12,7 @@ const (
 // Event is an event's page.
 func Event(id int64) string { return Events + "/" + strconv.FormatInt(id, 10) }
 
-// Pairing is the page of the pairing that has this number in its event.
-func Pairing(eventID int64, number int) string {
-	return Event(eventID) + "/pairings/" + strconv.Itoa(number)
+// Pairing is the page of the pairing that has this key in its event.
+func Pairing[Key ~string](eventID int64, key Key) string {
+	return Event(eventID) + "/pairings/" + string(key)
 }
