@@ -1,8 +1,8 @@
 // Package judge holds the rules that say who won a match and whether it is rated, as pure
 // functions. docs/ratings.md states them for players.
 //
-// [FromRecord], [FromReport] and [FromBoard] make the facts that are stored, and [Match] makes a
-// verdict of those. A record is judged event by event, in a replay. A stats line has only final
+// [FromRecord], [FromReport], [FromBoard] and [FromHistory] make the facts that are stored, and [Match]
+// makes a verdict of those. A record is judged event by event, in a replay. A stats line has only final
 // scores and a few polls, and is left unrated where those cannot settle it.
 package judge
 
@@ -19,8 +19,11 @@ const Version = 2
 //
 // For a record so far, the verdict is what was settled at the start, and has no results.
 func Match(m *model.Match) model.Verdict {
-	if m.Record != nil {
+	switch {
+	case m.Record != nil:
 		return fromRecord(m)
+	case m.Imported():
+		return fromHistory(m)
 	}
 	return fromScores(m)
 }

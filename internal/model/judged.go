@@ -11,8 +11,6 @@ type JudgedMatch struct {
 	Weapons []Weapons
 	// Cheated is set by [Decisions.Apply] if one of those who played is banned for cheating.
 	Cheated bool
-	// Uncapped is set, before the match is rated, if it is outside the daily cap: it neither meets it nor counts towards it.
-	Uncapped bool
 	// Repeat is set in the answer to a match that had been stored before.
 	Repeat bool
 }

@@ -12,6 +12,7 @@ import (
 
 // A rater decides which matches count, and moves the ratings, one match after another. A match is
 // rated at the time that it arrived, and counts for the daily cap of the day that it was played.
+// Imported matches need no ranked server, and are outside the cap.
 type rater struct {
 	// competitors is by their numbers.
 	competitors map[int64]*competitor
@@ -56,7 +57,7 @@ func (r *rater) rateAll(ctx context.Context, q store.Queries, matches []model.Ju
 	}
 	for i := range matches {
 		m := &matches[i]
-		m.Effect = r.effect(m, ranks[m.ServerID].Cover(m.EndedAt))
+		m.Effect = r.effect(m, m.Imported() || ranks[m.ServerID].Cover(m.EndedAt))
 	}
 	return nil
 }
@@ -83,7 +84,7 @@ func (r *rater) effect(m *model.JudgedMatch, ranked bool) model.Effect {
 	e := model.Effect{Counted: uncounted == model.Rated, Unrated: cmp.Or(uncounted, m.Verdict.Unrated)}
 	for _, c := range contestsOf(m) {
 		capped := false
-		if pairing := c.pairing(); e.Counted && !m.Uncapped {
+		if pairing := c.pairing(); e.Counted && !m.Imported() {
 			r.pairings[pairing]++
 			capped = r.pairings[pairing] > rating.DailyCap
 		}
