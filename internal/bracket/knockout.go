@@ -169,6 +169,9 @@ func (b *Bracket) playKnockout(p *Pairing, facts *pairingFacts) {
 	for i, from := range p.From {
 		id, since, known := b.resolve(from)
 		p.Sides[i], p.Empty[i] = id, known && id == 0
+		if p.Empty[i] && (p.emptyAt.IsZero() || since.Before(p.emptyAt)) {
+			p.emptyAt = later(since, b.start)
+		}
 		p.metAt, settled = later(p.metAt, since), settled && known
 	}
 	switch {
@@ -200,8 +203,10 @@ func (b *Bracket) resolve(from Source) (id ID, since time.Time, known bool) {
 		return id, from.Group.DoneAt, true
 	case p == nil:
 		return 0, since, true
+	case from.Loser && (p.Empty[0] || p.Empty[1]):
+		return 0, p.emptyAt, true
 	case from.Loser:
-		return p.Loser, p.DecidedAt, p.State.Decided() || p.Empty[0] || p.Empty[1]
+		return p.Loser, p.DecidedAt, p.State.Decided()
 	default:
 		return p.Winner, p.DecidedAt, p.State.Decided()
 	}

@@ -63,7 +63,9 @@ type Pairing struct {
 	// dueAt is when the veto's clock starts, or zero while one of a group's sides has an earlier round to play.
 	dueAt time.Time
 	// metAt is since when both sides are known, whatever a restart says.
-	metAt   time.Time
+	metAt time.Time
+	// emptyAt is since when a side is known to stay empty, so that the pairing will have no loser.
+	emptyAt time.Time
 	ruled   bool
 	strikes []Strike
 }
