@@ -122,10 +122,10 @@ func (p *Pairing) won(wins [2]int, draws int) bool {
 	return left <= 0 || max(wins[0], wins[1]) > min(wins[0], wins[1])+left
 }
 
-// decide gives the pairing its result. Ruling again for the same winner keeps the time, so that correcting a
+// decide gives the pairing its result. The same winner keeps the earlier time, so that correcting a
 // score does not disturb the next round's veto, or a game of it that is under way.
 func (p *Pairing) decide(state State, winner ID, at time.Time) {
-	if !p.State.Decided() || p.Winner != winner {
+	if !p.State.Decided() || p.Winner != winner || at.Before(p.DecidedAt) {
 		p.DecidedAt = at
 	}
 	p.State, p.Winner, p.Loser = state, winner, 0
