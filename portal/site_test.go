@@ -229,3 +229,8 @@ func (r reply) hasHeader(name, want string) reply {
 	}
 	return r
 }
+
+func (s *site) openConnections() (open int) {
+	s.connections.counted.Range(func(any, any) bool { open++; return true })
+	return open
+}
