@@ -154,11 +154,7 @@ func TestSlowAndSilentWatchersAreDropped(t *testing.T) {
 	show(t, s.store, listed(0, crowd(128, 77)))
 	testenv.Eventually(t, "another watcher sees the change", func() bool { return strings.Contains(s.page(address).text(), "guest0 77") })
 	s.client.CloseIdleConnections()
-	testenv.Eventually(t, "all four are dropped", func() bool {
-		open := 0
-		s.connections.counted.Range(func(any, any) bool { open++; return true })
-		return open == 0
-	})
+	testenv.Eventually(t, "all four are dropped", func() bool { return s.openConnections() == 0 })
 	if answered := s.Stats().Requests; answered >= flood {
 		t.Errorf("%d requests were answered, so the one that reads nothing never held the portal", answered)
 	}
