@@ -35,6 +35,7 @@ const (
 	localVisit   local = iota // an ops.Visit
 	localFailure              // the error that kept a cookie from being looked up
 	localToken                // the token that forms must carry
+	localSize                 // the bytes of the answer
 )
 
 // A jar handles the cookies of one kind of connection: HTTPS, or plain HTTP within one machine.
@@ -110,9 +111,9 @@ func (p *Portal) jarOf(c *fiber.Ctx) *jar {
 var proxyHeaders = []string{fiber.HeaderForwarded, fiber.HeaderXForwardedFor, fiber.HeaderXForwardedHost, fiber.HeaderXForwardedProto, fiber.HeaderVia, "X-Real-Ip"}
 
 // staysOnOneMachine reports whether the browser asked for a loopback address, with no proxy in between.
-// The peer is a private address when the port is a container's.
+// The peer is a private address when the port is a container's. No browser speaks HTTP/1.0, but nginx does.
 func staysOnOneMachine(c *fiber.Ctx) bool {
-	if slices.ContainsFunc(proxyHeaders, func(name string) bool { return c.Get(name) != "" }) {
+	if !c.Request().Header.IsHTTP11() || slices.ContainsFunc(proxyHeaders, func(name string) bool { return c.Get(name) != "" }) {
 		return false
 	}
 	host := c.Hostname()

@@ -16,6 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/static"
@@ -209,4 +212,42 @@ func TestUnnamedLocalProxyLendsNoExemption(t *testing.T) {
 	s.useUpBurst("X-Forwarded-For", "192.0.2.1")
 	s.get("/", "X-Forwarded-For", "192.0.2.1").is(http.StatusTooManyRequests)
 	s.page("/")
+}
+
+func TestAProxyThatNamesNoClientLeavesTheLimitsOn(t *testing.T) {
+	for name, proxies := range map[string]limit.Trust{"unknown to the host": nil, "in --trusted-proxy": loopback} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := untrusted(t, func(c *Config) { c.Trust, c.Proxies = loopback, proxies })
+			s.useUpBurst("Host", "sw.example.org")
+			s.get("/", "Host", "sw.example.org").is(http.StatusTooManyRequests)
+			s.get("/", "Host", "localhost").is(http.StatusTooManyRequests)
+			if proxies == nil {
+				s.get("/", "X-Forwarded-For", "127.0.0.1").is(http.StatusTooManyRequests)
+			}
+		})
+	}
+}
+
+func TestALargeAnswerCountsAsManyRequests(t *testing.T) {
+	const worth = 100
+	frozen := time.Now()
+	s := serveTuned(t, storetest.SQLite(t), func(p *Portal) {
+		p.app.Get("/large", func(c *fiber.Ctx) error { return c.Send(make([]byte, (worth-1)*bytesPerRequest)) })
+	}, func(c *Config) { c.Trust, c.League.Now = nil, func() time.Time { return frozen } })
+	for range requestBurst / worth {
+		s.get("/large", "Accept-Encoding", "gzip").is(http.StatusOK)
+	}
+	s.get("/").is(http.StatusTooManyRequests)
+}
+
+func TestAnswersThatNobodyTakesAreBounded(t *testing.T) {
+	s := serveTuned(t, storetest.SQLite(t), func(p *Portal) {
+		p.app.Get("/large", func(c *fiber.Ctx) error { return c.Send(make([]byte, maxSendingBytes/2+1)) })
+	})
+	untaken := must(s.client.Get(s.origin + "/large"))
+	s.get("/large").is(http.StatusTooManyRequests).reads("too busy")
+	s.page("/")
+	untaken.Body.Close()
+	testenv.Eventually(t, "the room to be given back", func() bool { return s.get("/large").status == http.StatusOK })
+	s.get("/large").is(http.StatusOK)
 }

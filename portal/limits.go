@@ -1,20 +1,17 @@
 package portal
 
 import (
+	"context"
 	"math"
-	"net"
 	"net/netip"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/gofiber/fiber/v2"
-	"github.com/valyala/fasthttp"
+	"github.com/sauerworld/sauerworld/static"
 
-	"github.com/sauerworld/sauerworld/internal/limit"
+	"github.com/gofiber/fiber/v2"
+
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
@@ -23,91 +20,92 @@ import (
 const (
 	requestsPerSecond     = 20
 	requestBurst          = 300
+	bytesPerRequest       = 64 << 10 // each so much of an answer counts as one more request
 	maxConnectionsPerPeer = 256
+	turnsPerPeer          = 2
 )
 
 // What anyone may ask.
 const (
 	maxConnections = 4096
-	maxHeaderBytes = 8 << 10
-	maxBodyBytes   = 96 << 10 // the longest text of a form, should each character take nine bytes
-	maxParamBytes  = 256
+	// maxTurns bounds the answers in the making, and maxSendingBytes the large ones that wait to be taken.
+	maxTurns        = 8
+	maxSendingBytes = 64 << 20
+	maxHeaderBytes  = 8 << 10
+	maxBodyBytes    = 96 << 10 // the longest text of a form, should each character take nine bytes
+	maxParamBytes   = 256
 
 	readTimeout     = 10 * time.Second
 	writeTimeout    = 30 * time.Second
 	idleTimeout     = time.Minute
 	answerTimeout   = 10 * time.Second // for the database, after which the answer is 503
+	turnTimeout     = answerTimeout + time.Second
 	shutdownTimeout = answerTimeout + 2*time.Second
 )
 
-// throttle refuses a client that is over its rate, and tells it how long to wait.
+// throttle has a request wait for its turn, and then serves it if its client can pay. A request is
+// priced once it has been answered, so the turns keep a client from running up a large debt at once.
 func (p *Portal) throttle(c *fiber.Ctx) error {
-	client, now := p.clientAddr(c), p.league.Now()
-	if p.requestRate.Allow(client, now) {
-		return c.Next()
+	client := p.clientAddr(c)
+	if wait := p.requestRate.RetryAfter(client, p.league.Now()); wait > 0 {
+		return p.slowDown(c, wait)
 	}
+	if strings.HasPrefix(c.Path(), static.Prefix) {
+		return p.serveAndCharge(c, client)
+	}
+	// Changes wait for a database that may be full or locked, while pages can still be read.
+	turns := p.changes
+	if isReading(c) && c.Path() != healthPath {
+		turns = p.readings
+	}
+	patience, cancel := context.WithTimeout(context.Background(), turnTimeout)
+	defer cancel()
+	began := false
+	err := turns.Do(patience, client, func() error {
+		began = true
+		return p.serveAndCharge(c, client)
+	})
+	if !began {
+		return p.busy(c)
+	}
+	return err
+}
+
+func (p *Portal) serveAndCharge(c *fiber.Ctx, client netip.Addr) error {
+	if now := p.league.Now(); !p.requestRate.Allow(client, now) {
+		return p.slowDown(c, p.requestRate.RetryAfter(client, now))
+	}
+	err := c.Next()
+	if size, _ := c.Locals(localSize).(int); size >= bytesPerRequest {
+		p.requestRate.Charge(client, p.league.Now(), size/bytesPerRequest)
+		if !c.Response().IsBodyStream() && !connectionOf(c.Context().Conn()).hold(int64(size)) {
+			c.Response().Header.Del(fiber.HeaderContentEncoding)
+			c.Response().Header.Del(fiber.HeaderETag)
+			return p.busy(c)
+		}
+	}
+	return err
+}
+
+// noteSize is the middleware that keeps the size of an answer, before it is compressed or found unchanged.
+func noteSize(c *fiber.Ctx) error {
+	err := c.Next()
+	if !c.Response().IsBodyStream() {
+		c.Locals(localSize, len(c.Response().Body()))
+	}
+	return err
+}
+
+func (p *Portal) slowDown(c *fiber.Ctx, wait time.Duration) error {
 	p.limited.Add(1)
-	wait := max(1, int(math.Ceil(p.requestRate.RetryAfter(client, now).Seconds())))
-	c.Set(fiber.HeaderRetryAfter, strconv.Itoa(wait))
-	return model.Errorf(model.Limited, "too many requests from your address: wait %d s, and keep to %d a second", wait, requestsPerSecond)
+	seconds := max(1, int(math.Ceil(wait.Seconds())))
+	c.Set(fiber.HeaderRetryAfter, strconv.Itoa(seconds))
+	return model.Errorf(model.Limited, "too many requests from your address: wait %d s, and keep to %d a second, counting each %d KiB of an answer as one more",
+		seconds, requestsPerSecond, bytesPerRequest>>10)
 }
 
-// clientAddr returns who is asking. Each proxy appends its own peer to
-// X-Forwarded-For, so the client is the last address that is not a proxy's;
-// whatever stands before that is the client's own claim. A trusted peer is believed too, or a
-// proxy on this machine that nobody has named would lend its exemption to every visitor.
-func (p *Portal) clientAddr(c *fiber.Ctx) netip.Addr {
-	addr := ipOf(c.Context().RemoteAddr().String())
-	if !p.cfg.Proxies.Contains(addr) && !p.cfg.Trust.Contains(addr) {
-		return addr
-	}
-	var hops []string
-	for _, line := range c.Request().Header.PeekAll(fiber.HeaderXForwardedFor) {
-		hops = append(hops, strings.Split(string(line), ",")...)
-	}
-	for _, hop := range slices.Backward(hops) {
-		if addr = ipOf(strings.TrimSpace(hop)); !p.cfg.Proxies.Contains(addr) {
-			break
-		}
-	}
-	return addr
-}
-
-// ipOf reads an address with or without a port. For anything else it returns
-// the zero address, which no one trusts.
-func ipOf(text string) netip.Addr {
-	if withPort, err := netip.ParseAddrPort(text); err == nil {
-		return withPort.Addr().Unmap()
-	}
-	addr, _ := netip.ParseAddr(text)
-	return addr.Unmap()
-}
-
-// connections closes those that a peer opens beyond its share.
-type connections struct {
-	open    *limit.AddrCounter
-	counted sync.Map // of net.Conn to the netip.Addr that it is counted under
-	refused *atomic.Int64
-}
-
-func newConnections(cfg Config, refused *atomic.Int64) *connections {
-	exempt := slices.Concat(cfg.Trust, cfg.Proxies)
-	return &connections{open: limit.NewAddrCounter(maxConnectionsPerPeer, exempt), refused: refused}
-}
-
-func (cs *connections) track(conn net.Conn, state fasthttp.ConnState) {
-	switch state {
-	case fasthttp.StateNew:
-		if addr := ipOf(conn.RemoteAddr().String()); cs.open.Acquire(addr) {
-			cs.counted.Store(conn, addr)
-		} else {
-			cs.refused.Add(1)
-			_ = conn.Close() // the server's first read then fails, and it forgets the connection
-		}
-	case fasthttp.StateClosed:
-		if addr, ok := cs.counted.LoadAndDelete(conn); ok {
-			cs.open.Release(addr.(netip.Addr))
-		}
-	default:
-	}
+func (p *Portal) busy(c *fiber.Ctx) error {
+	p.limited.Add(1)
+	c.Set(fiber.HeaderRetryAfter, retrySeconds)
+	return model.Errorf(model.Limited, "the site is too busy for this request: try again in %s s", retrySeconds)
 }

@@ -9,12 +9,15 @@ package portal
 
 import (
 	"context"
+	"crypto/tls"
 	"log/slog"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
 
 	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/limit"
@@ -30,6 +33,8 @@ type Config struct {
 	Ops    *ops.Service
 	Site   *sitetext.Mirror
 	Logger *slog.Logger
+	// TLS is nil for plain HTTP.
+	TLS *tls.Config
 
 	// Domain is the auth domain.
 	Domain string
@@ -65,20 +70,27 @@ type Portal struct {
 	app      *fiber.App
 
 	requestRate *limit.AddrLimiter
-	connections *connections
-	live        livePages
+	// readings and changes are the turns of the requests that only read, and of the others.
+	readings, changes *limit.Turns
+	// silentProxyAt is the Unix time of the last request from a proxy on this machine that named no client.
+	silentProxyAt atomic.Int64
+	live          livePages
 
 	httpsJar, loopbackJar *jar
 
 	requests, limited, unavailable, faults atomic.Int64
 }
 
-// New returns a portal that will serve on listener.
+// New returns a portal that will serve on listener, which must not speak TLS itself.
 func New(cfg Config, listener net.Listener) *Portal {
-	p := &Portal{cfg: cfg, league: cfg.League, ops: cfg.Ops, listener: listener}
+	p := &Portal{cfg: cfg, league: cfg.League, ops: cfg.Ops}
 	p.httpsJar, p.loopbackJar = p.newJar(true), p.newJar(false)
 	p.requestRate = limit.NewAddrLimiter(limit.Rate{Every: time.Second / requestsPerSecond, Burst: requestBurst}, cfg.Trust)
-	p.connections = newConnections(cfg, &p.limited)
+	p.readings, p.changes = limit.NewTurns(maxTurns, turnsPerPeer, cfg.Trust), limit.NewTurns(maxTurns, turnsPerPeer, cfg.Trust)
+	p.listener = newDoor(listener, cfg, &p.limited)
+	if cfg.TLS != nil {
+		p.listener = tls.NewListener(p.listener, cfg.TLS)
+	}
 
 	proxies := make([]string, len(cfg.Proxies))
 	for i, network := range cfg.Proxies {
@@ -92,18 +104,21 @@ func New(cfg Config, listener net.Listener) *Portal {
 		ErrorHandler:                 p.fail,
 		EnableTrustedProxyCheck:      true,
 		TrustedProxies:               proxies,
-		Concurrency:                  maxConnections,
 		ReadBufferSize:               maxHeaderBytes,
 		BodyLimit:                    maxBodyBytes,
 		ReadTimeout:                  readTimeout,
 		WriteTimeout:                 writeTimeout,
 		IdleTimeout:                  idleTimeout,
 	})
-	p.app.Server().ConnState = p.connections.track
+	keepOnlySmallBuffers()
+	p.app.Server().ConnState = releaseWhenSent
 	p.addMiddleware()
 	p.addRoutes()
 	return p
 }
+
+// keepOnlySmallBuffers stops each idle connection from holding on to the largest answer that it has carried.
+var keepOnlySmallBuffers = sync.OnceFunc(func() { fasthttp.SetBodySizePoolLimit(-1, 2*bytesPerRequest) })
 
 // Run serves until ctx ends, finishes the requests in flight, and closes the listener.
 func (p *Portal) Run(ctx context.Context) error {

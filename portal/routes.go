@@ -58,6 +58,7 @@ func (p *Portal) addMiddleware() {
 			Next:  func(c *fiber.Ctx) bool { return strings.HasSuffix(c.Path(), ".woff2") }, // compressed already
 		}),
 		etag.New(etag.Config{Weak: true}), // weak, as it holds for every compression of the body
+		noteSize,
 		p.recognise,
 	)
 }
@@ -101,10 +102,12 @@ func sendStatic(c *fiber.Ctx) error {
 	return c.Send(file.Body)
 }
 
-// health answers 200 while the database does.
+// health answers 200 while the database can be read and written.
 func (p *Portal) health(r *request) error {
 	if err := p.league.Ping(r.ctx); err != nil {
-		return err
+		p.unavailable.Add(1)
+		r.c.Set(fiber.HeaderCacheControl, "no-store")
+		return r.c.Status(fiber.StatusServiceUnavailable).SendString(model.MessageOf(err) + "\n")
 	}
 	return r.c.SendString("ok\n")
 }

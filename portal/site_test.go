@@ -230,7 +230,4 @@ func (r reply) hasHeader(name, want string) reply {
 	return r
 }
 
-func (s *site) openConnections() (open int) {
-	s.connections.counted.Range(func(any, any) bool { open++; return true })
-	return open
-}
+func (s *site) openConnections() int64 { return s.listener.(*door).open.Load() }

@@ -46,6 +46,13 @@ func (l *AddrLimiter) Allow(addr netip.Addr, now time.Time) bool {
 	return l.trust.Contains(addr) || l.limiter.Allow(peerOf(addr), now)
 }
 
+// Charge is [Limiter.Charge] for the peer at addr.
+func (l *AddrLimiter) Charge(addr netip.Addr, now time.Time, n int) {
+	if !l.trust.Contains(addr) {
+		l.limiter.Charge(peerOf(addr), now, n)
+	}
+}
+
 // RetryAfter is [Limiter.RetryAfter] for the peer at addr.
 func (l *AddrLimiter) RetryAfter(addr netip.Addr, now time.Time) time.Duration {
 	if l.trust.Contains(addr) {

@@ -2,7 +2,8 @@
 //
 // A [Limiter] bounds a rate and a [Counter] bounds how many things are held at
 // once, both by key. [AddrLimiter] and [AddrCounter] are the same by network
-// address, and exempt the networks in a [Trust]. All are safe for concurrent
+// address, and exempt the networks in a [Trust]. [Turns] has work wait
+// in place of refusing it. All are safe for concurrent
 // use, and none grows without bound however many keys it sees.
 package limit
 
@@ -57,6 +58,17 @@ func (l *Limiter[K]) Allow(key K, now time.Time) bool { return l.AllowN(key, now
 func (l *Limiter[K]) AllowN(key K, now time.Time, n int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	return l.bucketOf(key, now).AllowN(now, n)
+}
+
+// Charge counts n events that have happened already, up to one burst, even if that leaves key in debt.
+func (l *Limiter[K]) Charge(key K, now time.Time, n int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.bucketOf(key, now).ReserveN(now, min(n, l.rate.Burst))
+}
+
+func (l *Limiter[K]) bucketOf(key K, now time.Time) *rate.Limiter {
 	if now.Sub(l.swept) >= sweepEvery {
 		l.sweep(now)
 	}
@@ -66,7 +78,7 @@ func (l *Limiter[K]) AllowN(key K, now time.Time, n int) bool {
 		bucket = l.rate.Bucket()
 		l.buckets[key] = bucket
 	}
-	return bucket.AllowN(now, n)
+	return bucket
 }
 
 // Has reports whether key could have n events at now. It counts nothing.
