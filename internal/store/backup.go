@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ type backupTable struct {
 	seeded bool
 }
 
-// backupTables lists every table but goose's own, those that hold only what running nodes tell each other,
+// backupTables lists every table but goose's own, those that hold only what running nodes tell each other, the certificates,
 // and those of sign-ins and codes: a restore must not bring back one that has been ended since.
 var backupTables = slices.Concat([]backupTable{
 	{name: "revision", since: 1, seeded: true},
@@ -79,7 +80,7 @@ func tablesOf(schema int) []backupTable {
 // [Restore] loads into either kind of database. It holds keys. Writers carry on meanwhile, and
 // the database is neither made nor upgraded. Erasures under way are finished first. Progress is told the rows copied so far.
 func Backup(ctx context.Context, location string, w io.Writer, progress func(rows int64)) (err error) {
-	if !looksLikeURL.MatchString(location) {
+	if IsSQLite(location) {
 		if _, err := os.Stat(location); err != nil {
 			return fmt.Errorf("%w: give --db the database to back up", err)
 		}
@@ -93,6 +94,34 @@ func Backup(ctx context.Context, location string, w io.Writer, progress func(row
 	if err := finishErasuresAt(ctx, e, location); err != nil {
 		return fmt.Errorf("finish erasing accounts: %w", err)
 	}
+	if e.path == "" || isFile(w) {
+		return dump(ctx, e, w, progress)
+	}
+	// SQLite's write-ahead log grows for as long as a snapshot is open, so that must not wait for a slow reader.
+	spool, remove, err := e.scratchFile()
+	if err != nil {
+		return err
+	}
+	defer remove()
+	if err := dump(ctx, e, spool, progress); err != nil {
+		return err
+	}
+	_, err = io.Copy(w, io.NewSectionReader(spool, 0, math.MaxInt64))
+	return err
+}
+
+// isFile reports whether w is a file on a disk, and no pipe or terminal.
+func isFile(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// dump writes a backup from one snapshot.
+func dump(ctx context.Context, e engine, w io.Writer, progress func(rows int64)) error {
 	snapshot, err := e.reader.BeginTx(ctx, e.dialect.snapshot())
 	if err != nil {
 		return fmt.Errorf("read the database: %w", err)

@@ -72,6 +72,32 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 	return st
 }
 
+var leftOutOfBackups = []string{
+	"goose_db_version", "sqlite_sequence", "masters", "sign_ins", "sign_in_codes", "lobby_visitors", "lobby_orders", "owner_codes",
+	"certificates", "webhook_lease",
+}
+
+// fillEmptyTables gives each table that is still empty a row of ones, so that a backup which lacks it is found out.
+func fillEmptyTables(t *testing.T, location string) {
+	t.Helper()
+	db := storetest.SQL(t, location)
+	for table, rows := range contents(t, location) {
+		if len(rows) > 0 {
+			continue
+		}
+		none, err := db.QueryContext(t.Context(), "SELECT * FROM "+table)
+		if err != nil {
+			t.Fatal(err)
+		}
+		columns, err := none.Columns()
+		err = errors.Join(err, none.Err(), none.Close()) //nolint:sqlclosecheck // Nothing returns before this.
+		ones := strings.Repeat(", '1'", len(columns))[1:]
+		if err := errors.Join(err, second(db.ExecContext(t.Context(), "INSERT INTO "+table+" VALUES ("+ones+")"))); err != nil {
+			t.Fatal(table, err)
+		}
+	}
+}
+
 // contents asks the database itself for its tables, and returns the sorted rows of all that a backup should hold.
 func contents(t *testing.T, location string) map[string][]string {
 	t.Helper()
@@ -81,7 +107,7 @@ func contents(t *testing.T, location string) map[string][]string {
 	}
 	tables := map[string][]string{}
 	for _, table := range rawRows(t, db, list) {
-		if !slices.Contains([]string{"goose_db_version", "sqlite_sequence", "masters", "sign_ins", "sign_in_codes", "lobby_visitors", "lobby_orders", "owner_codes"}, table) {
+		if !slices.Contains(leftOutOfBackups, table) {
 			tables[table] = rawRows(t, db, "SELECT * FROM "+table)
 		}
 	}
@@ -147,12 +173,8 @@ func restore(t *testing.T, location string, backup []byte) error {
 func TestBackupHoldsEveryTableAsItWasAtOneMoment(t *testing.T) {
 	storetest.EachLocation(t, func(t *testing.T, source string) {
 		st := fillEveryTable(t, source)
+		fillEmptyTables(t, source)
 		want := contents(t, source)
-		for table, rows := range want {
-			if len(rows) == 0 {
-				t.Errorf("%s is empty, so this test cannot tell whether backups hold it", table)
-			}
-		}
 
 		// Between any two chunks, a writer changes an early table and a late one.
 		backup := mustBackUp(t, source, func(int64) {

@@ -31,6 +31,7 @@ var migrations = []func(*migrator){
 	migrateTournaments,
 	migrateSeries,
 	migrateWebhooks,
+	migrateCertificates,
 }
 
 func migrateRevision(m *migrator) {
@@ -44,6 +45,22 @@ func migrateTeamkills(m *migrator) {
 }
 
 var errNewerSchema = errors.New("run a newer sauerworld")
+
+// Schema returns the number of the schema that this program stores in.
+func Schema() int { return len(migrations) }
+
+// NeedsUpgrade reports whether the database at location holds data in an older schema, which [Open] would convert.
+// Of one that cannot be read it says no, and leaves the explaining to Open.
+func NeedsUpgrade(ctx context.Context, location string) bool {
+	e, err := connect(ctx, location)
+	if err != nil {
+		return false
+	}
+	defer e.close() //nolint:errcheck // Nothing was written.
+	var schema, writes int
+	err = e.reader.QueryRowContext(ctx, "SELECT (SELECT MAX(version_id) FROM goose_db_version), number FROM revision").Scan(&schema, &writes)
+	return err == nil && schema < len(migrations) && writes > 0
+}
 
 func migrate(ctx context.Context, e engine) error { return migrateTo(ctx, e, len(migrations)) }
 

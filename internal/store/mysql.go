@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
@@ -62,10 +61,11 @@ func openPool(configs []*mysql.Config, silence time.Duration) (*sql.DB, error) {
 	for i, config := range configs {
 		config = config.Clone()
 		config.ReadTimeout, config.WriteTimeout = silence, silence
-		var err error
-		if members[i], err = mysql.NewConnector(config); err != nil {
+		connector, err := mysql.NewConnector(config)
+		if err != nil {
 			return nil, errMySQLURL
 		}
+		members[i] = &member{Connector: connector}
 	}
 	pool := sql.OpenDB(members)
 	pool.SetMaxOpenConns(mysqlConnections)
@@ -113,27 +113,6 @@ func parseMySQL(location string) ([]*mysql.Config, error) {
 		configs = append(configs, fallback)
 	}
 	return configs, nil
-}
-
-// cluster connects to the first of its members that is fit to serve.
-type cluster []driver.Connector
-
-func (c cluster) Driver() driver.Driver { return c[0].Driver() }
-
-func (c cluster) Connect(ctx context.Context) (driver.Conn, error) {
-	for _, member := range c[:len(c)-1] {
-		conn, err := member.Connect(ctx)
-		if err != nil {
-			continue
-		}
-		// A member that is cut off from the others takes connections, but refuses to read a table.
-		// Any other error is from a database that has no tables yet.
-		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, "SELECT 1 FROM revision", nil); mysqlCode(err) != memberNotReady {
-			return conn, nil
-		}
-		_ = conn.Close() // It is being given up on.
-	}
-	return c[len(c)-1].Connect(ctx)
 }
 
 // Numbers of MySQL's errors.

@@ -49,7 +49,7 @@ func openSQLite(_ context.Context, path string) (engine, error) {
 	reader.SetMaxIdleConns(readers)
 	reader.SetConnMaxIdleTime(5 * time.Minute)
 	return engine{
-		dialect: dialectSQLite, reader: reader, writer: writer, unhurried: writer, aborted: sqliteBusy,
+		dialect: dialectSQLite, path: path, reader: reader, writer: writer, unhurried: writer, aborted: sqliteBusy,
 		dialector: func(pool *sql.DB) gorm.Dialector { return gormsqlite.New(gormsqlite.Config{Conn: pool}) },
 	}, nil
 }

@@ -27,6 +27,7 @@ type Store struct {
 	// turn admits this process's writers one at a time, in order of arrival.
 	turn    chan struct{}
 	counter atomic.Int64
+	trial   trial
 }
 
 // Queries reads the database, on its own or inside a transaction.
@@ -38,6 +39,8 @@ type Queries struct {
 // engine is the connections to one database.
 type engine struct {
 	dialect dialect
+	// path is the file of a SQLite database, and empty for MySQL.
+	path string
 	// reader and writer may be the same pool.
 	reader, writer *sql.DB
 	// unhurried is a writer that lets one statement take minutes, as indexing a large table does.
@@ -65,11 +68,14 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	return s, nil
 }
 
+// IsSQLite reports whether location is a SQLite path.
+func IsSQLite(location string) bool { return !looksLikeURL.MatchString(location) }
+
 func connect(ctx context.Context, location string) (engine, error) {
-	if looksLikeURL.MatchString(location) {
-		return openMySQL(ctx, location)
+	if IsSQLite(location) {
+		return openSQLite(ctx, location)
 	}
-	return openSQLite(ctx, location)
+	return openMySQL(ctx, location)
 }
 
 func (e engine) close() error {
@@ -107,12 +113,6 @@ func (s *Store) wrap(pool *sql.DB) (*gorm.DB, error) {
 
 // Close closes the connections.
 func (s *Store) Close() error { return s.engine.close() }
-
-// Ping reports whether the database answers a query.
-func (s *Store) Ping(ctx context.Context) error {
-	_, err := s.CurrentRevision(ctx)
-	return err
-}
 
 // QueryCount returns the number of read queries run so far.
 func (s *Store) QueryCount() int64 { return s.counter.Load() }
