@@ -19,7 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// Exit statuses. A supervisor need not restart the program after exitUsage.
+// Exit statuses. Go gives a panic the status 2 as well.
 const (
 	exitOK      = 0
 	exitFailure = 1

@@ -1,19 +1,24 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
 )
 
 // healthTimeout bounds the whole check.
-const healthTimeout = 5 * time.Second
+const healthTimeout = 8 * time.Second
 
 // healthCmd exists for images that hold no shell and no curl.
 type healthCmd struct {
+	// Of these two it needs nothing, but whatever serve is given must be taken.
+	database
+	backupSchedule
 	settings
 }
 
@@ -52,7 +57,7 @@ func (c *healthCmd) checkPortal(ctx context.Context) error {
 	}
 	transport := &http.Transport{
 		DisableKeepAlives: true,
-		TLSClientConfig:   &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // The certificate names the public host, and nothing secret is sent.
+		TLSClientConfig:   &tls.Config{ServerName: c.HTTPS, InsecureSkipVerify: true}, //nolint:gosec // The certificate names the public host, and nothing secret is sent.
 	}
 	resp, err := transport.RoundTrip(req)
 	if err != nil {
@@ -60,7 +65,8 @@ func (c *healthCmd) checkPortal(ctx context.Context) error {
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return fmt.Errorf("/healthz says %s", resp.Status)
+		reason, _ := io.ReadAll(io.LimitReader(resp.Body, 200))
+		return fmt.Errorf("/healthz says %s: %s", resp.Status, bytes.TrimSpace(reason))
 	}
 	return nil
 }

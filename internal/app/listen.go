@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -28,7 +27,7 @@ func (n *node) listenMaster(ctx context.Context) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.masterAddr = direct.Addr()
+	n.bound.master.Store(new(direct.Addr().String()))
 	if n.ProxyAddr == "" {
 		return direct, nil
 	}
@@ -59,25 +58,6 @@ func (n *node) listenLobby() (game, info *net.UDPConn, err error) {
 		addr.Port = int(addrPort(conns[i].LocalAddr()).Port()) + 1
 	}
 	return conns[0], conns[1], nil
-}
-
-// listenPortal opens the portal's port, with TLS if there is a certificate.
-func (n *node) listenPortal(ctx context.Context) (net.Listener, error) {
-	ln, err := n.listenTCP(ctx, "--http-addr", n.HTTPAddr)
-	if err != nil || n.TLSCert == "" {
-		return ln, err
-	}
-	cert, err := loadCertificate(n.TLSCert, n.TLSKey, n.log)
-	if err != nil {
-		return nil, fmt.Errorf("cannot serve HTTPS: %w; --tls-cert and --tls-key must name a PEM certificate and its key", err)
-	}
-	return tls.NewListener(ln, &tls.Config{GetCertificate: cert.get, MinVersion: tls.VersionTLS12}), nil
-}
-
-func (n *node) closeSockets() {
-	for _, s := range n.sockets {
-		_ = s.Close() // most are closed already
-	}
 }
 
 // listenError says why a port could not be opened and what to do about it.
@@ -113,7 +93,7 @@ func localAddr(listening string) string {
 
 // portalURL returns the portal's address for a browser on this machine.
 func (s *settings) portalURL(listening string) string {
-	if s.TLSCert != "" {
+	if s.servesTLS() {
 		return "https://" + localAddr(listening)
 	}
 	return "http://" + localAddr(listening)

@@ -17,7 +17,7 @@ func (n *node) addLobby(context.Context) error {
 	}
 	master := n.LobbyMaster
 	if master == "" {
-		master = localAddr(n.masterAddr.String())
+		master = localAddr(*n.bound.master.Load())
 	}
 	bound := addrPort(game.LocalAddr())
 	log := publiclog.NewWriter(n.store, n.log)

@@ -5,8 +5,6 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/sauerworld/sauerworld/master"
 )
@@ -62,8 +60,8 @@ func (n *node) addMaster(ctx context.Context) error {
 // us at the given address, or "" if the settings do not tell.
 func (n *node) publicPortalURL(reached netip.Addr) string {
 	listening := n.HTTPAddr
-	if at := slices.IndexFunc(n.banner, func(line bannerLine) bool { return line.role == rolePortal }); at >= 0 {
-		listening = strings.TrimPrefix(n.banner[at].addr, "tcp ") // It has the port that the system chose for port 0.
+	if bound := n.bound.portal.Load(); bound != nil {
+		listening = *bound
 	}
 	return n.publicURL(listening, reached)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/pprof"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/net/netutil"
 )
 
 const metricsNamespace = "sauerworld"
@@ -31,13 +33,19 @@ type number interface{ ~int | ~int64 | ~uint64 }
 // counter exports a number that only grows. Its name ends in _total.
 func counter[T number](n *node, name, help string, read func() T) {
 	opts := prometheus.CounterOpts{Namespace: metricsNamespace, Name: name, Help: help}
-	n.metrics.MustRegister(prometheus.NewCounterFunc(opts, func() float64 { return float64(read()) }))
+	n.export(prometheus.NewCounterFunc(opts, func() float64 { return float64(read()) }))
 }
 
 // gauge exports a number that goes up and down.
 func gauge[T number](n *node, name, help string, read func() T) {
 	opts := prometheus.GaugeOpts{Namespace: metricsNamespace, Name: name, Help: help}
-	n.metrics.MustRegister(prometheus.NewGaugeFunc(opts, func() float64 { return float64(read()) }))
+	n.export(prometheus.NewGaugeFunc(opts, func() float64 { return float64(read()) }))
+}
+
+// export adds a metric, in place of any that a role left behind before it was started again.
+func (n *node) export(metric prometheus.Collector) {
+	n.metrics.Unregister(metric)
+	n.metrics.MustRegister(metric)
 }
 
 // addMetrics serves Prometheus and pprof, if they are asked for.
@@ -55,20 +63,26 @@ func (n *node) addMetrics(ctx context.Context) error {
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
-	srv := &http.Server{
-		Handler:           mux,
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       5 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(n.log.Handler(), slog.LevelWarn),
-	}
-
 	n.announce("metrics", ln.Addr(), "http://"+localAddr(ln.Addr().String())+"/metrics")
-	n.addTask("metrics", func(ctx context.Context) error {
+	n.addWebServer("metrics", ln, mux)
+	return nil
+}
+
+// addWebServer serves handler, to few enough connections that they cannot use up the portal's and the master's descriptors.
+func (n *node) addWebServer(name string, ln net.Listener, handler http.Handler) {
+	const maxConnections = 256
+	srv := &http.Server{
+		Handler:        handler,
+		MaxHeaderBytes: 8 << 10,
+		ReadTimeout:    10 * time.Second,
+		IdleTimeout:    5 * time.Minute,
+		ErrorLog:       slog.NewLogLogger(n.log.Handler(), slog.LevelWarn),
+	}
+	n.addTask(name, func(ctx context.Context) error {
 		defer context.AfterFunc(ctx, func() { _ = srv.Close() })()
-		if err := srv.Serve(ln); !errors.Is(err, http.ErrServerClosed) {
+		if err := srv.Serve(netutil.LimitListener(ln, maxConnections)); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil
 	})
-	return nil
 }

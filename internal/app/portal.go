@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/netip"
 
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
@@ -21,19 +22,28 @@ func (n *node) addPortal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listener, err := n.listenPortal(ctx)
+	listener, err := n.listenTCP(ctx, "--http-addr", n.HTTPAddr)
+	if err != nil {
+		return err
+	}
+	n.bound.portal.Store(new(listener.Addr().String()))
+	secure, err := n.portalTLS(ctx)
 	if err != nil {
 		return err
 	}
 	operations := n.newOps(publiclog.NewWriter(n.store, n.log))
 	p := portal.New(portal.Config{
-		League: n.league, Ops: operations, Site: n.site, Logger: n.log,
+		League: n.league, Ops: operations, Site: n.site, Logger: n.log, TLS: secure,
 		Domain: n.Domain, PublicHost: n.PublicHost, LobbyPort: lobbyPort, MasterPort: masterPort,
 		OpenRegistration: ops.Registration(n.Registration) == ops.Open, Demo: n.demo, DemoUsers: n.demoUsers(operations),
 		Trust: n.Trust, Proxies: n.TrustedProxy,
 	}, listener)
 	n.addTask(rolePortal, p.Run)
-	n.announce(rolePortal, listener.Addr(), "open "+n.portalURL(listener.Addr().String())+"/ in a browser")
+	address := n.portalURL(listener.Addr().String())
+	if n.HTTPS != "" {
+		address = n.publicPortalURL(netip.Addr{})
+	}
+	n.announce(rolePortal, listener.Addr(), "open "+address+"/ in a browser")
 
 	counter(n, "portal_requests_total", "HTTP requests.", func() int64 { return p.Stats().Requests })
 	counter(n, "portal_refusals_total", "Requests and connections turned away for being over a limit.", func() int64 { return p.Stats().Limited })

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"sync/atomic"
 	"text/tabwriter"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -14,6 +15,7 @@ import (
 
 type serveCmd struct {
 	database
+	backupSchedule
 	settings
 }
 
@@ -22,16 +24,20 @@ func (c *serveCmd) Validate() error {
 	if c.plays(roleLobby) && !c.plays(roleMaster) && c.LobbyMaster == "" {
 		return errors.New("a lobby with no master beside it needs --lobby-master HOST:28787")
 	}
-	return c.settings.Validate()
+	return errors.Join(c.validate(), c.settings.Validate())
 }
 
 // Run serves until ctx ends.
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
-	return c.with(ctx, con, func(s *services) error { return newNode(&c.settings, s, con).serve(ctx) })
+	return c.with(ctx, con, func(s *services) error {
+		n := newNode(&c.settings, s, con)
+		n.addBackups(c.database, c.backupSchedule)
+		return n.serve(ctx)
+	})
 }
 
-// A node is one serving process: the services that its roles share, and what
-// the roles have set up so far. Only the goroutine in serve changes it.
+// A node is one serving process, or one of its roles: the services that the roles
+// share, and what has been set up so far. Only the goroutine that sets it up changes it.
 type node struct {
 	*settings
 	*services
@@ -40,25 +46,27 @@ type node struct {
 	metrics *prometheus.Registry
 
 	// demo is set if the database holds a simulated league.
-	demo bool
-	// masterAddr is where this node's master listens; nil if it has none.
-	masterAddr net.Addr
+	demo  bool
+	bound *boundAddrs
 
 	tasks   []task
 	sockets []io.Closer
 	banner  []bannerLine
 }
 
+// boundAddrs is where a node's roles listen, with the ports that the system chose for port 0. Each is nil for a role that it does not play.
+type boundAddrs struct{ master, portal atomic.Pointer[string] }
+
 type bannerLine struct{ role, addr, hint string }
 
 func newNode(flags *settings, shared *services, con *console) *node {
-	return &node{settings: flags, services: shared, out: con.out, log: con.log, metrics: newRegistry()}
+	return &node{settings: flags, services: shared, out: con.out, log: con.log, metrics: newRegistry(), bound: new(boundAddrs)}
 }
 
 // serve sets up each role and then runs them all. Nothing runs until every
 // port is open, so a node that cannot start has served nobody.
 func (n *node) serve(ctx context.Context, extra ...task) error {
-	defer n.closeSockets()
+	defer n.Close()
 	if err := n.addMetrics(ctx); err != nil {
 		return err
 	}
@@ -66,16 +74,16 @@ func (n *node) serve(ctx context.Context, extra ...task) error {
 	// In this order, so that the lobby finds its master and stops before it.
 	for _, role := range []struct {
 		name string
-		add  func(context.Context) error
+		add  func(*node, context.Context) error
 	}{
-		{roleMaster, n.addMaster},
-		{roleLobby, n.addLobby},
-		{rolePortal, n.addPortal},
+		{roleMaster, (*node).addMaster},
+		{roleLobby, (*node).addLobby},
+		{rolePortal, (*node).addPortal},
 	} {
 		if !n.plays(role.name) {
 			continue
 		}
-		if err := role.add(ctx); err != nil {
+		if err := n.addRole(ctx, role.name, role.add); err != nil {
 			return err
 		}
 	}

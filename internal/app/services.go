@@ -13,7 +13,8 @@ import (
 
 // database is the flag of every command that works on the data.
 type database struct {
-	DB string `default:"sauerworld.db" help:"A SQLite path, or mysql://user:password@host:3306/name."`
+	DB        string `default:"sauerworld.db" help:"A SQLite path, or mysql://user:password@host:3306/name."`
+	BackupDir string `group:"Backups" placeholder:"DIR" help:"Where to back up before an upgrade and on a schedule, or off (default: the SQLite path followed by .backups; for MySQL, sauerworld.backups)."`
 }
 
 // services is an open database and the layers on it that roles and commands share.
@@ -28,6 +29,9 @@ type services struct {
 // with opens the database, calls use and closes the database again. None of
 // the services runs in the background unless use starts it.
 func (d database) with(ctx context.Context, con *console, use func(*services) error) (err error) {
+	if err := d.backUpBeforeUpgrade(ctx, con.log); err != nil {
+		return err
+	}
 	st, err := store.Open(ctx, d.DB)
 	if err != nil {
 		return err

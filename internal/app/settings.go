@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -33,15 +34,17 @@ type settings struct {
 
 	MasterAddr  string `group:"Addresses" default:":28787" help:"TCP address of the master."`
 	LobbyAddr   string `group:"Addresses" default:":28785" help:"UDP address of the lobby, which takes the next port too."`
-	HTTPAddr    string `group:"Addresses" default:":8080" help:"TCP address of the portal."`
+	HTTPAddr    string `group:"Addresses" placeholder:"ADDR" help:"TCP address of the portal (default: :8080, or :443 with --https)."`
 	MetricsAddr string `group:"Addresses" placeholder:"ADDR" help:"TCP address for Prometheus and pprof. Keep it private (default: off)."`
 	GauthMaster string `group:"Addresses" default:"master.sauerbraten.org:28787" help:"The official master, dialled only when a visitor tries gauth."`
 	LobbyMaster string `group:"Addresses" placeholder:"ADDR" help:"The master at which the lobby tests keys (default: this node's)."`
 
-	TLSCert      string      `group:"HTTPS and proxies" and:"tls" placeholder:"FILE" help:"Serve the portal over HTTPS with this PEM certificate chain. It is read again when it changes."`
-	TLSKey       string      `group:"HTTPS and proxies" and:"tls" placeholder:"FILE" help:"The private key of --tls-cert."`
-	TrustedProxy limit.Trust `group:"HTTPS and proxies" placeholder:"CIDR" help:"Proxies here are believed about who their clients are. Repeats (default: none)."`
-	ProxyAddr    string      `group:"HTTPS and proxies" placeholder:"ADDR" help:"A second TCP address of the master, for a --trusted-proxy that speaks the PROXY protocol (default: off)."`
+	HTTPS         string      `name:"https" group:"HTTPS and proxies" xor:"certificate" placeholder:"NAME" help:"Serve the portal at https://NAME, with a certificate from Let's Encrypt, whose terms you accept by this."`
+	ACMEDirectory string      `name:"acme-directory" group:"HTTPS and proxies" placeholder:"URL" help:"Another ACME authority for --https."`
+	TLSCert       string      `group:"HTTPS and proxies" and:"tls" xor:"certificate" placeholder:"FILE" help:"Serve the portal over HTTPS with this PEM certificate chain. It is read again when it changes."`
+	TLSKey        string      `group:"HTTPS and proxies" and:"tls" placeholder:"FILE" help:"The private key of --tls-cert."`
+	TrustedProxy  limit.Trust `group:"HTTPS and proxies" placeholder:"CIDR" help:"Proxies here are believed about who their clients are. Repeats (default: none)."`
+	ProxyAddr     string      `group:"HTTPS and proxies" placeholder:"ADDR" help:"A second TCP address of the master, for a --trusted-proxy that speaks the PROXY protocol (default: off)."`
 }
 
 // These values end up in lines that players paste or are sent.
@@ -58,6 +61,8 @@ func (s *settings) Validate() error {
 		return errors.New("--roles needs at least one of master, lobby and portal")
 	case !validDomain.MatchString(s.Domain):
 		return errors.New("--domain takes up to 64 letters, digits, dots, dashes and underscores")
+	case s.HTTPS != "" && !isDomainName(s.HTTPS):
+		return errors.New("--https takes a name that leads to this machine, such as sauer.example.org, with no scheme and no port")
 	case s.PublicHost != "" && !validHost.MatchString(s.PublicHost):
 		return errors.New("--public-host takes a host name or an IPv4 address, with no scheme and no port")
 	case s.PortalURL != "" && !validURL.MatchString(s.PortalURL):
@@ -67,6 +72,23 @@ func (s *settings) Validate() error {
 	}
 	return nil
 }
+
+func isDomainName(name string) bool {
+	return validHost.MatchString(name) && strings.Contains(strings.Trim(name, "."), ".") && net.ParseIP(name) == nil
+}
+
+// AfterApply is called by kong, and fills in the defaults that depend on --https.
+func (s *settings) AfterApply() error {
+	if s.HTTPS = strings.TrimSuffix(strings.ToLower(s.HTTPS), "."); s.HTTPS == "" {
+		s.HTTPAddr = cmp.Or(s.HTTPAddr, ":8080")
+		return nil
+	}
+	// Whatever port the portal listens on, the authority must have reached it at 443.
+	s.HTTPAddr, s.PublicHost, s.PortalURL = cmp.Or(s.HTTPAddr, ":443"), cmp.Or(s.PublicHost, s.HTTPS), cmp.Or(s.PortalURL, "https://"+s.HTTPS)
+	return nil
+}
+
+func (s *settings) servesTLS() bool { return s.HTTPS != "" || s.TLSCert != "" }
 
 func (s *settings) plays(role string) bool { return slices.Contains(s.Roles, role) }
 

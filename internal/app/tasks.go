@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/sauerworld/sauerworld/internal/retry"
 )
 
 // shutdownTimeout bounds the wait for work in flight. It is shorter than the
@@ -36,7 +38,7 @@ func runTasks(ctx context.Context, tasks []task) error {
 		defer stop()
 		started[i] = running{t.name, stop, make(chan error, 1)}
 		go func() {
-			err := t.run(own)
+			err := retry.Survive(own, t.run)
 			if own.Err() == nil && err == nil {
 				err = errors.New("stopped unasked")
 			}

@@ -26,11 +26,10 @@ import (
 // which the kernel refuses it more. No peer here is in the default --trust.
 func TestBadPeersLeaveLoginsWorking(t *testing.T) {
 	t.Parallel()
-	const memoryCap = 512 << 20
 	players := newRoster()
 	node := testenv.Serve(t, testenv.NodeConfig{
 		DB:      players.importInto(t, testenv.SQLite(t)),
-		Program: []string{testenv.Program(t, "prlimit"), fmt.Sprint("--data=", memoryCap), testenv.Binary(t)},
+		Program: underLimit(t, "data", memoryCap),
 	})
 
 	var logins atomic.Int64

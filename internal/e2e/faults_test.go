@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,6 +63,37 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 	})
 }
 
+// The two members here are one server, reached by two ways, of which the first takes connections and says nothing.
+func TestTheFirstMemberIsFrozen(t *testing.T) {
+	t.Parallel()
+	db, err := url.Parse(testenv.MySQL(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	frozen, err := net.Listen("tcp", "127.0.0.1:0") // The kernel accepts for it.
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer frozen.Close()
+	players := newRoster()
+	players.importInto(t, db.String())
+	db.Host, db.RawQuery = frozen.Addr().String(), "fallback="+db.Host
+	node := testenv.Serve(t, testenv.NodeConfig{DB: db.String()})
+
+	// Long enough for every connection to have been replaced.
+	tr, rep := newTraffic(t, players, 0), newReporter(t, node)
+	for range 12 {
+		if status, body := node.Get("/api/v1/log"); status != http.StatusOK {
+			t.Fatalf("status %d: %s", status, body)
+		}
+		if err := tr.report(t.Context(), rep); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(500 * time.Millisecond)
+	}
+	tr.audit(node)
+}
+
 // An outage takes a node's database away, or only its writes.
 type outage struct {
 	begin, end func()
@@ -100,8 +132,8 @@ func checkOutage(t *testing.T, node *testenv.Node, players roster, o outage) {
 			t.Errorf("%s: status %d, want %d with the reason:\n%s", path, status, o.pages, body)
 		}
 	}
-	if status, _ := node.Get("/healthz"); status != o.pages {
-		t.Errorf("/healthz: status %d, want %d", status, o.pages)
+	if status, body := node.Get("/healthz"); status != http.StatusServiceUnavailable || !strings.Contains(body, "database") {
+		t.Errorf("/healthz: status %d: %s", status, body)
 	}
 
 	o.end()
@@ -109,9 +141,10 @@ func checkOutage(t *testing.T, node *testenv.Node, players roster, o outage) {
 	stop()
 	tr.settle(append(reporters, late)...)
 	tr.audit(node)
-	if status, _ := node.Get("/healthz"); status != http.StatusOK {
-		t.Errorf("/healthz afterwards: status %d", status)
-	}
+	testenv.Eventually(t, "/healthz to pass", func() bool {
+		status, _ := node.Get("/healthz")
+		return status == http.StatusOK
+	})
 	if err := node.Terminate(); err != nil {
 		t.Errorf("stopping afterwards: %v", err)
 	}

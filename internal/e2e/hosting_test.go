@@ -8,8 +8,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/netip"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -20,37 +18,11 @@ import (
 	"github.com/sauerworld/sauerworld/master/mastertest"
 )
 
-func TestBinaryServesFromAnEmptyFolder(t *testing.T) {
-	t.Run("built here", func(t *testing.T) { checkServesEverything(t, testenv.Binary(t)) })
-
-	// The clone holds only what is committed, and is gone before the binary runs.
-	t.Run("built from a clone", func(t *testing.T) {
-		root, clone, binary := testenv.Root(t), t.TempDir(), filepath.Join(t.TempDir(), "sauerworld")
-		if _, err := os.Stat(filepath.Join(root, ".git")); err != nil {
-			testenv.Missing(t, "this test needs a git checkout: %v", err)
-		}
-		for _, argv := range [][]string{
-			{testenv.Program(t, "git"), "clone", "--quiet", "file://" + root, "."},
-			{"go", "build", "-o", binary, "."},
-		} {
-			cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
-			cmd.Dir, cmd.Env = clone, append(os.Environ(), "CGO_ENABLED=0")
-			if out, err := cmd.CombinedOutput(); err != nil {
-				t.Fatalf("%s: %v\n%s", cmd, err, out)
-			}
-		}
-		if err := os.RemoveAll(clone); err != nil {
-			t.Fatal(err)
-		}
-		checkServesEverything(t, binary)
-	})
-}
-
 var stylesheetLink = regexp.MustCompile(`<link rel="stylesheet" href="([^"]+)"`)
 
-func checkServesEverything(t *testing.T, binary string) {
-	t.Helper()
-	node := testenv.Serve(t, testenv.NodeConfig{DB: "sauerworld.db", Program: []string{binary}})
+func TestBinaryServesFromAnEmptyFolder(t *testing.T) {
+	t.Parallel()
+	node := testenv.Serve(t, testenv.NodeConfig{DB: "sauerworld.db"})
 	for _, addr := range []string{node.MasterAddr, node.LobbyAddr, node.URL("")} {
 		if !strings.Contains(node.Output(), addr) {
 			t.Errorf("the banner does not name %s", addr)

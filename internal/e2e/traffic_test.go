@@ -47,17 +47,17 @@ func newRoster() roster {
 }
 
 // importInto gives the database at db the accounts, and returns db.
-func (r roster) importInto(t *testing.T, db string) string {
-	t.Helper()
+func (r roster) importInto(tb testing.TB, db string) string {
+	tb.Helper()
 	var text []byte
 	for _, a := range r {
 		text = fmt.Appendf(text, "adduser %q %q\n", a.name, a.key.Public().Reveal())
 	}
-	path := filepath.Join(t.TempDir(), "master.cfg")
+	path := filepath.Join(tb.TempDir(), "master.cfg")
 	if err := os.WriteFile(path, text, 0o600); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	testenv.Run(t, "import", "--db", db, path)
+	testenv.Run(tb, "import", "--db", db, path)
 	return db
 }
 
@@ -201,9 +201,9 @@ func (tr *traffic) start(reporters ...*reporter) (stop func()) {
 }
 
 // repeatEvery calls step over and over, until stop is called or the test ends.
-func repeatEvery(t *testing.T, pause time.Duration, step func(context.Context)) (stop func()) {
-	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
+func repeatEvery(tb testing.TB, pause time.Duration, step func(context.Context)) (stop func()) {
+	tb.Helper()
+	ctx, cancel := context.WithCancel(tb.Context())
 	var running sync.WaitGroup
 	running.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(pause) {
@@ -211,7 +211,7 @@ func repeatEvery(t *testing.T, pause time.Duration, step func(context.Context)) 
 		}
 	})
 	stop = func() { cancel(); running.Wait() }
-	t.Cleanup(stop)
+	tb.Cleanup(stop)
 	return stop
 }
 
@@ -303,10 +303,10 @@ func (tr *traffic) audit(node *testenv.Node) {
 }
 
 // plainLink opens a link that registers nothing, from the given address of this machine.
-func plainLink(t *testing.T, node *testenv.Node, from string) *client.Client {
-	t.Helper()
+func plainLink(tb testing.TB, node *testenv.Node, from string) *client.Client {
+	tb.Helper()
 	link := client.New(client.Config{Addr: node.MasterAddr, Dial: dialerAt(from).DialContext})
-	repeatEvery(t, 0, func(ctx context.Context) { _ = link.Run(ctx) })
+	repeatEvery(tb, 0, func(ctx context.Context) { _ = link.Run(ctx) })
 	return link
 }
 

@@ -16,8 +16,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
-	"os"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -168,9 +168,11 @@ func (h *Host) run() {
 			return
 		default:
 		}
-		if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+		if errors.Is(err, net.ErrClosed) {
 			h.err = fmt.Errorf("enet: read: %w", err)
 			return
+		} else if err != nil {
+			n = 0 // It is time for the timers, or one datagram is at fault: Windows reports one that is too long.
 		}
 		for _, event := range h.step(unmap(from), buf[:n], time.Now()) {
 			select {

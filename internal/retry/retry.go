@@ -3,8 +3,10 @@ package retry
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"runtime/debug"
 	"time"
 )
 
@@ -40,11 +42,21 @@ func (o *Outage) Note(ctx context.Context, err error) {
 	o.failing = err != nil
 }
 
-// Every runs task at once and again after each pause, until ctx ends.
+// Every runs task at once and again after each pause, until ctx ends. A panic costs one run.
 func Every(ctx context.Context, pause time.Duration, outage Outage, task func(context.Context) error) {
 	for err := ctx.Err(); err == nil; err = Sleep(ctx, pause) {
-		outage.Note(ctx, task(ctx))
+		outage.Note(ctx, Survive(ctx, task))
 	}
+}
+
+// Survive runs task, and turns its panic into an error that holds the stack.
+func Survive(ctx context.Context, task func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return task(ctx)
 }
 
 // Policy says how long, how often and after which errors [Policy.Do] tries again.
