@@ -10,7 +10,7 @@ RUN mkdir -p /image/data && chown 65532:65532 /image/data && chmod 700 /image/da
 
 FROM scratch
 COPY --from=build /image/ /
-# For a MySQL server that is reached over TLS.
+# For ACME, webhooks, and a MySQL server that is reached over TLS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /src/sauerworld /usr/local/bin/sauerworld
 USER 65532:65532
