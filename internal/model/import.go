@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Import is one file of past matches that the host has brought in.
 type Import struct {
@@ -22,3 +25,11 @@ const (
 	ImportWhole                      // they are part of history
 	ImportDropped                    // it failed or was taken back, and its matches are to be deleted
 )
+
+// CountMatches spells a number of matches, as in "1 match" and "2 matches".
+func CountMatches[N int | int64](n N) string {
+	if n == 1 {
+		return "1 match"
+	}
+	return fmt.Sprint(n, " matches")
+}

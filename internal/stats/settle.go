@@ -60,7 +60,10 @@ func (s *Service) Settle(ctx context.Context, progress func(done, total int64)) 
 		case behind(figures) && s.mayEnter(figures):
 			err = s.catchUp(ctx, figures.Generation)
 		case !figures.Outdated():
-			return nil
+			var done bool
+			if done, err = s.removeDroppedImports(ctx); done {
+				return nil
+			}
 		case s.leased(figures):
 			progress(figures.Progress, figures.LastMatch)
 			err = retry.Sleep(ctx, settleEvery/4)
@@ -135,6 +138,19 @@ func (s *Service) sweep(ctx context.Context, tx *store.Tx, f *store.Figures) err
 		f.SweepAt = 0
 	}
 	return err
+}
+
+// removeDroppedImports takes one step in deleting imports that failed or were taken back, or reports that none is left.
+func (s *Service) removeDroppedImports(ctx context.Context) (done bool, err error) {
+	if id, err := s.store.ImportToRemove(ctx, s.Now()); err != nil || id == 0 {
+		return err == nil, err
+	}
+	return false, s.step(ctx, func(ctx context.Context, tx *store.Tx, f *store.Figures) error {
+		if f.Outdated() { // The figures in use may still hold the matches.
+			return nil
+		}
+		return tx.RemoveSomeOfImport(ctx, s.Now())
+	})
 }
 
 // catchUp enters some of the matches that were stored without being entered.

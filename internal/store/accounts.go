@@ -2,16 +2,12 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 )
-
-// accountBatch is the number of accounts in one INSERT.
-const accountBatch = 50
 
 // accountRow is a row of accounts, with its clan's tag when it is read.
 type accountRow struct {
@@ -111,24 +107,22 @@ func (tx *Tx) AddAccounts(ctx context.Context, accounts ...NewAccount) (firstID 
 	if firstID, err = tx.newIDs(ctx, "accounts", len(accounts)); err != nil {
 		return 0, err
 	}
-	id := firstID
-	for batch := range slices.Chunk(accounts, accountBatch) {
-		rows := make([]accountRow, len(batch))
-		for i, a := range batch {
-			rows[i] = accountRow{
-				ID: id, Name: a.Name.Display, NameKey: a.Name.Key, Skeleton: a.Name.Skeleton,
-				PublicKey: a.PublicKey, RecoveryHash: a.RecoveryHash, JoinedAt: a.JoinedAt.Unix(), Revision: tx.revision,
-			}
-			id++
-		}
-		if err := tx.db(ctx).Table("accounts").Create(rows).Error; err != nil {
-			return 0, failed(err)
-		}
+	return firstID, tx.insertAccounts(ctx, firstID, accounts)
+}
+
+func (tx *Tx) insertAccounts(ctx context.Context, firstID int64, accounts []NewAccount) error {
+	rows := tx.bulkInsert(ctx, "accounts", "id, name, name_key, skeleton, public_key, recovery_hash, joined_at, revision, "+
+		"banned, banned_at, clan_id, clan_joined_at, key_revision", "")
+	for i, a := range accounts {
+		rows.add(firstID+int64(i), a.Name.Display, a.Name.Key, a.Name.Skeleton, a.PublicKey, a.RecoveryHash, a.JoinedAt.Unix(), tx.revision, false, 0, 0, 0, 0)
+	}
+	if err := rows.close(); err != nil {
+		return err
 	}
 	if err := tx.releaseNames(ctx, "n.name_key IN (SELECT name_key FROM accounts WHERE id >= ?)", firstID); err != nil {
-		return 0, err
+		return err
 	}
-	return firstID, failed(tx.db(ctx).Exec(bindAdmins).Error)
+	return tx.exec(ctx, bindAdmins)
 }
 
 // SetName stores an account's name, and its own key goes with it. The caller has checked, in this transaction, that the name is free.
