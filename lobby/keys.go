@@ -185,11 +185,7 @@ func (v *visitor) testAdminKey(ctx context.Context, key offer) {
 		}
 	default:
 		v.session.AdminPassed(admin)
-		role := "admin"
-		if admin.Moderator {
-			role = "moderator"
-		}
-		v.pass("you are recognised as the %s %s; for your commands, type /servcmd help", role, admin.Name)
+		v.pass("you are recognised as the %s %s; for your commands, type /servcmd help", admin.Office, admin.Name)
 		v.lobby.cfg.Commands.TellOfSignIns(ctx, v.session)
 	}
 }

@@ -71,7 +71,7 @@ func (g guarded) admit(next handler) handler {
 			return r.c.Redirect(link.To(link.Login).With(nextField, returnTo).String(), fiber.StatusSeeOther)
 		case r.actor.MayAsOwner(g.right):
 			return r.c.Redirect(link.To(link.Unlock).With(nextField, returnTo).String(), fiber.StatusSeeOther)
-		case r.actor.Role == ops.Player && g.right.Roles()&ops.Staff != 0:
+		case r.actor.Role == ops.Player && g.right.Roles()&ops.Appointed != 0:
 			return model.Errorf(model.Forbidden, "this is for the staff, who sign in with their admin key and not the everyday one")
 		}
 		return model.Errorf(model.Forbidden, "your role does not allow that")

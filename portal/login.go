@@ -41,7 +41,7 @@ func (p *Portal) showHolder(r *request) error {
 	}
 	r.newToken()
 	return r.render(templates.LoginAs(r.frame(), templates.Holder{
-		Name: holder.Name, Staff: holder.Role&ops.Staff != 0, Code: r.field("code"), Next: r.next(""),
+		Name: holder.Name, Staff: holder.Role&ops.Appointed != 0, Code: r.field("code"), Next: r.next(""),
 	}))
 }
 
@@ -80,6 +80,9 @@ func (p *Portal) beginSignIn(r *request, code string) (ops.Visit, error) {
 func startOf(a ops.Actor) string {
 	if a.Role&ops.Staff != 0 {
 		return link.Console
+	}
+	if a.Role == ops.Organiser {
+		return link.Events
 	}
 	return link.Account
 }

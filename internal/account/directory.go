@@ -74,7 +74,8 @@ func (d *Directory) Refresh(ctx context.Context) error {
 			return nil, err
 		}
 		gone := erasedIDs(erasures)
-		changed = slices.DeleteFunc(changed, func(e *Entry) bool { return slices.Contains(gone, e.ID) })
+		slices.Sort(gone)
+		changed = slices.DeleteFunc(changed, func(e *Entry) bool { _, found := slices.BinarySearch(gone, e.ID); return found })
 		next, err := d.applied(ctx, s, changed, gone)
 		if err != nil {
 			return nil, err
@@ -146,7 +147,7 @@ func (d *Directory) AdminByHash(domainHash string) (Admin, bool) {
 	for _, a := range d.current.Load().admins {
 		if a.DomainHash == domainHash && !a.Banned {
 			key, err := auth.ParsePublicKey(a.PublicKey)
-			return Admin{AccountID: a.AccountID, Name: a.Name, Key: key, DomainHash: domainHash, Moderator: a.Moderator}, err == nil
+			return Admin{AccountID: a.AccountID, Name: a.Name, Key: key, DomainHash: domainHash, Office: a.Office}, err == nil
 		}
 	}
 	return Admin{}, false

@@ -115,6 +115,5 @@ type Admin struct {
 	Key       auth.PublicKey
 	// DomainHash identifies the key: promoting the admin again changes both.
 	DomainHash string
-	// Moderator is set if the key gives only a moderator's power.
-	Moderator bool
+	Office     model.Office
 }

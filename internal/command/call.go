@@ -95,18 +95,25 @@ func (c *call) checkRole() error {
 		return refuse("works only in the lobby", "connect to the lobby, and type /servcmd "+cmd.synopsis())
 	case cmd.who == ops.Operator:
 		return refuse("works only from the host's shell", "on the host, type sauerworld admin "+cmd.synopsis())
-	case c.actor.Role == ops.Moderator:
-		return refuse("is for admins, and you are a moderator", "ask an admin")
+	case c.actor.Role&ops.Appointed != 0:
+		return refuse("is for "+cmd.offices()+", and you are "+c.actor.Office().Title(), "ask an admin")
 	case cmd.who&ops.Player == 0:
-		who := "admins"
-		if cmd.who&ops.Moderator != 0 {
-			who = "admins and moderators"
-		}
-		return refuse("is for "+who+", and the everyday key does not make you one",
+		return refuse("is for "+cmd.offices()+", and the everyday key does not make you one",
 			"if you are one, offer your admin key with /dauth and your private domain; otherwise ask an admin")
 	default:
 		return refuse("needs an account", "type "+c.lines.Test()+" to use your key, or "+c.line("whoami")+" to see how to get one")
 	}
+}
+
+// offices names those of the appointed who have the command.
+func (cmd command) offices() string {
+	switch {
+	case cmd.who&ops.Moderator != 0:
+		return "admins and moderators"
+	case cmd.who&ops.Organiser != 0:
+		return "admins and organisers"
+	}
+	return "admins"
 }
 
 // arg returns an argument, or "" for one that was left out.

@@ -49,17 +49,10 @@ func (c *call) help(context.Context) error {
 	}
 	c.say("commands: " + strings.Join(common, ", "))
 	if len(staffOnly) > 0 {
-		c.sayf("as %s: %s", staffTitle(c.actor), strings.Join(staffOnly, ", "))
+		c.sayf("as %s: %s", c.actor.Office().Title(), strings.Join(staffOnly, ", "))
 	}
 	c.sayf("type /servcmd before each; %s explains one", c.line("help", "COMMAND"))
 	return nil
-}
-
-func staffTitle(a ops.Actor) string {
-	if a.Role == ops.Moderator {
-		return "a moderator"
-	}
-	return "an admin"
 }
 
 func (c *call) whoami(ctx context.Context) error {
@@ -77,8 +70,8 @@ func (c *call) whoami(ctx context.Context) error {
 			reply += " of clan " + own.ClanTag
 		}
 	}
-	if c.actor.Role&ops.Staff != 0 {
-		reply += ", " + staffTitle(c.actor)
+	if c.actor.Role&ops.Appointed != 0 {
+		reply += ", " + c.actor.Office().Title()
 	}
 	c.sayf("%s (client number %d)", reply, c.session.ClientNum())
 	return nil

@@ -38,7 +38,7 @@ func (c *call) loginFor(ctx context.Context) error {
 
 func (c *call) sayCode(made ops.SignInCode, where string) {
 	level := "a player"
-	if made.Role&ops.Staff != 0 {
+	if made.Role&ops.Appointed != 0 {
 		level = "staff"
 	}
 	c.sayf("to sign %s in as %s, type this code: %s", made.Name, level, made.Code)

@@ -149,12 +149,12 @@ func basicCommands() []command {
 			help: `shows the site's name, contact, contact-link, chat-link, rules and privacy, or sets one; "" empties it`,
 		},
 		{
-			name: "promote", usage: "NAME [moderator]", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 2, run: (*call).promote,
-			help: "makes an admin or a moderator, or replaces their key, and prints the lines to paste into the game",
+			name: "promote", usage: "NAME [moderator|organiser]", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 2, run: (*call).promote,
+			help: "makes an admin, a moderator or an organiser of events, or replaces their key, and prints the lines to paste into the game",
 		},
 		{
 			name: "demote", usage: "NAME", who: ops.ToAppointAdmins.Roles(), minArgs: 1, maxArgs: 1, run: (*call).demote,
-			help: "ends an admin's or a moderator's power",
+			help: "ends the power of an admin, a moderator or an organiser",
 		},
 	}
 }

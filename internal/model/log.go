@@ -10,19 +10,20 @@ type LogKind string
 
 // The kinds of log entry.
 const (
-	LogAccount LogKind = "account" // a name prepared or registered, a key replaced
-	LogClan    LogKind = "clan"    // clans, invitations and members
-	LogAdmin   LogKind = "admin"   // promotions, bans, voided matches and recomputations
-	LogServer  LogKind = "server"  // servers added, listed and ranked
-	LogAuth    LogKind = "auth"    // a key tried in the lobby
-	LogVisit   LogKind = "visit"   // joining and leaving the lobby, changing nickname
-	LogChat    LogKind = "chat"    // what visitors say
-	LogCommand LogKind = "command" // commands that changed nothing, refused ones included
+	LogAccount    LogKind = "account" // a name prepared or registered, a key replaced
+	LogClan       LogKind = "clan"    // clans, invitations and members
+	LogAdmin      LogKind = "admin"   // promotions, bans, voided matches and recomputations
+	LogTournament LogKind = "event"   // events, their entrants and their results
+	LogServer     LogKind = "server"  // servers added, listed and ranked
+	LogAuth       LogKind = "auth"    // a key tried in the lobby
+	LogVisit      LogKind = "visit"   // joining and leaving the lobby, changing nickname
+	LogChat       LogKind = "chat"    // what visitors say
+	LogCommand    LogKind = "command" // commands that changed nothing, refused ones included
 )
 
 // LogKinds lists every kind, in the order in which a filter offers them.
 func LogKinds() []LogKind {
-	return []LogKind{LogAccount, LogClan, LogAdmin, LogServer, LogAuth, LogVisit, LogChat, LogCommand}
+	return []LogKind{LogAccount, LogClan, LogTournament, LogAdmin, LogServer, LogAuth, LogVisit, LogChat, LogCommand}
 }
 
 // Valid reports whether k is one of LogKinds.
@@ -44,6 +45,10 @@ type LogEntry struct {
 	Actor, Target, Clan       string
 
 	ServerID, MatchID int64
+	// TournamentID is the event that the entry tells of. Reading fills in its title, and whether teams play it.
+	TournamentID int64
+	Tournament   string
+	OfTeams      bool
 	// Params are the texts that the event's wording takes, in its order.
 	Params []string
 }
@@ -61,7 +66,7 @@ const (
 type LogFilter struct {
 	Kind LogKind
 	// AccountID matches the actor or the target.
-	AccountID int64
-	ClanID    int64
+	AccountID            int64
+	ClanID, TournamentID int64
 	Paging
 }

@@ -36,6 +36,7 @@ const (
 	NamesClan
 	NamesServer
 	NamesMatch
+	NamesTournament
 )
 
 // Sentence returns the entry as it is read.
@@ -94,6 +95,13 @@ func (e LogEntry) part(token string) LogPart {
 		return LogPart{"server " + strconv.FormatInt(e.ServerID, 10), NamesServer}
 	case "{match}":
 		return LogPart{"match " + strconv.FormatInt(e.MatchID, 10), NamesMatch}
+	case "{event}":
+		return namePart(NamesTournament, e.TournamentID, e.Tournament, "a deleted event")
+	case "{team}":
+		if e.OfTeams {
+			return LogPart{Text: "the team of "}
+		}
+		return LogPart{}
 	}
 	return LogPart{Text: token}
 }

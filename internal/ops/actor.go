@@ -44,7 +44,7 @@ func (a Actor) proof() Proof {
 // Identify returns the actor that a proof makes now. After a ban, a demotion or the end of a key, that is a lesser one, or a guest.
 func Identify(d *account.Directory, p Proof) Actor {
 	if admin, ok := d.AdminByHash(p.DomainHash); ok {
-		return Actor{Role: staffRole(admin.Moderator), AccountID: admin.AccountID, Name: admin.Name, DomainHash: admin.DomainHash}
+		return Actor{Role: roleOf(admin.Office), AccountID: admin.AccountID, Name: admin.Name, DomainHash: admin.DomainHash}
 	}
 	if entry, _ := d.ByID(p.AccountID); entry.HasKey(p.KeyID) && !entry.Banned {
 		return Actor{Role: Player, AccountID: entry.ID, Name: entry.Name, KeyID: p.KeyID}
@@ -52,11 +52,25 @@ func Identify(d *account.Directory, p Proof) Actor {
 	return Actor{Role: Guest}
 }
 
-func staffRole(moderator bool) Role {
-	if moderator {
+func roleOf(office model.Office) Role {
+	switch office {
+	case model.OfficeAdmin:
+		return Admin
+	case model.OfficeModerator:
 		return Moderator
 	}
-	return Admin
+	return Organiser
+}
+
+// Office returns the office of an actor who is one of the [Appointed].
+func (a Actor) Office() model.Office {
+	switch a.Role {
+	case Admin:
+		return model.OfficeAdmin
+	case Moderator:
+		return model.OfficeModerator
+	}
+	return model.OfficeOrganiser
 }
 
 // Sign returns a log entry with a as its actor. A guest is marked as a visitor, since anyone can take any nickname.
@@ -64,7 +78,7 @@ func (a Actor) Sign(e model.LogEntry) model.LogEntry {
 	switch a.Role {
 	case Operator:
 		e.Actor = model.ActorOperator
-	case Player, Moderator, Admin:
+	case Player, Organiser, Moderator, Admin:
 		e.ActorID, e.Actor = a.AccountID, a.Name
 	default:
 		e.Actor = model.VisitorPrefix + a.Nick
@@ -114,10 +128,10 @@ func (a Actor) recoveryCodeHolds(ctx context.Context, q store.Queries) (bool, er
 }
 
 func (a Actor) keyHolds(ctx context.Context, q store.Queries) (bool, error) {
-	if a.Role&Staff != 0 {
+	if a.Role&Appointed != 0 {
 		admin, err := q.AdminByDomain(ctx, a.DomainHash)
 		known, err := model.Exists(err)
-		return known && !admin.Banned && admin.AccountID == a.AccountID && a.Role == staffRole(admin.Moderator), err
+		return known && !admin.Banned && admin.AccountID == a.AccountID && a.Role == roleOf(admin.Office), err
 	}
 	return q.HoldsKey(ctx, a.AccountID, a.KeyID)
 }

@@ -22,15 +22,27 @@ type Promotion struct {
 // Promote makes an admin, or replaces an admin's key. It makes the key itself, so that there is no
 // moment at which someone else could enrol one. Its refusals are NameTaken and IsBanned.
 func (s *Service) Promote(ctx context.Context, actor Actor, name string) (Promotion, error) {
-	return s.appoint(ctx, actor, name, false)
+	return s.appoint(ctx, actor, name, model.OfficeAdmin)
 }
 
-// MakeModerator is [Service.Promote] for a moderator. Either one takes the place of the other.
+// MakeModerator is [Service.Promote] for a moderator. An account has one office at a time.
 func (s *Service) MakeModerator(ctx context.Context, actor Actor, name string) (Promotion, error) {
-	return s.appoint(ctx, actor, name, true)
+	return s.appoint(ctx, actor, name, model.OfficeModerator)
 }
 
-func (s *Service) appoint(ctx context.Context, actor Actor, text string, moderator bool) (p Promotion, err error) {
+// MakeOrganiser is [Service.Promote] for an organiser of events.
+func (s *Service) MakeOrganiser(ctx context.Context, actor Actor, name string) (Promotion, error) {
+	return s.appoint(ctx, actor, name, model.OfficeOrganiser)
+}
+
+// officeEvents holds the log's events for the beginning and the end of each office.
+var officeEvents = map[model.Office]struct{ begun, ended model.LogEvent }{
+	model.OfficeAdmin:     {model.EventPromoted, model.EventDemoted},
+	model.OfficeModerator: {model.EventModeratorMade, model.EventModeratorEnded},
+	model.OfficeOrganiser: {model.EventOrganiserMade, model.EventOrganiserEnded},
+}
+
+func (s *Service) appoint(ctx context.Context, actor Actor, text string, office model.Office) (p Promotion, err error) {
 	if err := actor.may(ToAppointAdmins); err != nil {
 		return p, err
 	}
@@ -51,17 +63,14 @@ func (s *Service) appoint(ctx context.Context, actor Actor, text string, moderat
 		if p.Name = holder.Name; err != nil {
 			return e, err
 		}
-		if e = about(holder, model.EventPromoted); moderator {
-			e.Event = model.EventModeratorMade
-		}
-		return e, tx.SetAdmin(ctx, store.Admin{
-			AccountID: holder.ID, Name: holder.Name, Moderator: moderator, DomainHash: secret.Hash(p.Domain), PublicKey: p.Key.Public().Reveal(),
+		return about(holder, officeEvents[office].begun), tx.SetAdmin(ctx, store.Admin{
+			AccountID: holder.ID, Name: holder.Name, Office: office, DomainHash: secret.Hash(p.Domain), PublicKey: p.Key.Public().Reveal(),
 		})
 	})
 	return p, err
 }
 
-// Demote ends an admin's or a moderator's power, and any claim on the name. It returns the name as it is spelled.
+// Demote ends an office, and any claim on the name. It returns the name as it is spelled.
 func (s *Service) Demote(ctx context.Context, actor Actor, name string) (string, error) {
 	var former store.Admin
 	err := s.commit(ctx, actor, ToAppointAdmins, func(tx *store.Tx) (e model.LogEntry, err error) {
@@ -71,10 +80,8 @@ func (s *Service) Demote(ctx context.Context, actor Actor, name string) (string,
 		if err := tx.DeleteClaim(ctx, former.Name); err != nil {
 			return e, err
 		}
-		if e = about(model.Account{ID: former.AccountID, Name: former.Name}, model.EventDemoted); former.Moderator {
-			e.Event = model.EventModeratorEnded
-		}
-		return e, tx.DeleteAdmin(ctx, former)
+		holder := model.Account{ID: former.AccountID, Name: former.Name}
+		return about(holder, officeEvents[former.Office].ended), tx.DeleteAdmin(ctx, former)
 	})
 	return former.Name, err
 }

@@ -86,6 +86,9 @@ func LiftEndedBans(ctx context.Context, st *store.Store, now time.Time) error {
 			if err := liftBan(ctx, tx, id); err != nil {
 				return err
 			}
+			if err := tx.FollowAccount(ctx, id, now); err != nil {
+				return err
+			}
 		}
 		return tx.Log(ctx, entries...)
 	})
@@ -115,7 +118,7 @@ func errBannedAlready(a model.Account) error {
 	return refuse(IsBanned, a.Name, model.Conflict, "%s is banned already", a.Name)
 }
 
-// moderate is [Service.changeAccount] for what the staff do against an account.
+// moderate is [Service.changeAccount] for what the staff do against an account. Its events follow.
 func (s *Service) moderate(ctx context.Context, actor Actor, right Right, name string,
 	change func(*store.Tx, model.Account, model.Ban) (model.LogEntry, error),
 ) (model.Account, error) {
@@ -127,7 +130,10 @@ func (s *Service) moderate(ctx context.Context, actor Actor, right Right, name s
 		if err != nil {
 			return e, err
 		}
-		return change(tx, a, ban)
+		if e, err = change(tx, a, ban); err != nil {
+			return e, err
+		}
+		return e, tx.FollowAccount(ctx, a.ID, s.cfg.Now())
 	})
 }
 

@@ -79,6 +79,12 @@ func (s *Service) HideName(ctx context.Context, actor Actor, name, reason string
 		if err := hide(ctx, tx, model.Hiding{Kind: model.HiddenName, ID: a.ID, Name: a.Name}, reason); err != nil {
 			return e, err
 		}
+		if err := tx.HideTeamsNamedAfter(ctx, a.Name); err != nil {
+			return e, err
+		}
+		if err := tx.WithdrawNotices(ctx, a.ID); err != nil {
+			return e, err
+		}
 		standIn = neutral.Display
 		return about(a, model.EventNameHidden, logText(reason)), tx.Rename(ctx, a.ID, account.FormsOf(a.Name), neutral, s.cfg.Now())
 	})

@@ -127,7 +127,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"DeclineRank": staff, "DisownServer": staff, "JoinServers": staff,
 		"Complain": Members, "ServerStanding": Members, "AskForRank": Members,
 		"AskOwnerCode": Owner, "ClaimServer": Owner, "ReplaceServerKey": Owner, "ReleaseServer": Owner,
-		"MakeModerator": Operator, "Promote": Operator, "Demote": Operator, "Import": Operator,
+		"MakeModerator": Operator, "MakeOrganiser": Operator, "Promote": Operator, "Demote": Operator, "Import": Operator,
 	}
 	if len(operations()) != len(allowed) {
 		t.Errorf("%d operations, and rights for %d", len(operations()), len(allowed))

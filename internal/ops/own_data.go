@@ -7,6 +7,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
+	"github.com/sauerworld/sauerworld/internal/tournament"
 )
 
 // downloadRate holds each address outside Config.Trust, since a long career takes a second to gather.
@@ -81,9 +82,12 @@ func (s *Service) ownAccount(ctx context.Context, q store.Queries, actor Actor) 
 
 // OwnData is what its owner can download of an account.
 type OwnData struct {
-	Account OwnAccount          `json:"account"`
-	Matches []store.PlayedMatch `json:"matches"`
-	SignIns []OwnSignIn         `json:"sign_ins"`
+	Account OwnAccount            `json:"account"`
+	Matches []store.PlayedMatch   `json:"matches"`
+	Events  []model.Participation `json:"events"`
+	// Organised has the ids of the events that the account organises.
+	Organised []int64     `json:"organised_events"`
+	SignIns   []OwnSignIn `json:"sign_ins"`
 	// Log is newest first.
 	Log []OwnLogEntry `json:"log"`
 }
@@ -125,6 +129,9 @@ func (s *Service) OwnData(ctx context.Context, actor Actor) (data OwnData, err e
 		if data.Matches, err = q.PlayedMatches(ctx, actor.AccountID); err != nil {
 			return err
 		}
+		if data.Events, data.Organised, err = ownTournaments(ctx, q, actor.AccountID); err != nil {
+			return err
+		}
 		for filter := (model.LogFilter{AccountID: actor.AccountID, Paging: model.Paging{Limit: model.MaxLimit}}); ; {
 			page, err := q.LogPage(ctx, filter)
 			for _, e := range page.Items {
@@ -136,4 +143,15 @@ func (s *Service) OwnData(ctx context.Context, actor Actor) (data OwnData, err e
 		}
 	})
 	return data, err
+}
+
+func ownTournaments(ctx context.Context, q store.Queries, accountID int64) (entered []model.Participation, organised []int64, err error) {
+	if entered, err = q.Participations(ctx, model.PlayerOf(accountID)); err != nil {
+		return nil, nil, err
+	}
+	list, err := q.Tournaments(ctx, tournament.Filter{OrganiserID: accountID})
+	for i := range list {
+		organised = append(organised, list[i].ID)
+	}
+	return entered, organised, err
 }

@@ -9,13 +9,16 @@ const (
 	Player                  // a visitor who has passed an everyday key
 	// Owner is no actor's Role. Any member has its rights besides their own while they have an [Actor.RecoveryHash].
 	Owner
-	Moderator // a visitor who has passed a moderator's admin key
+	Organiser // a visitor who has passed an organiser's admin key
+	Moderator // a visitor who has passed a moderator's
 	Admin     // a visitor who has passed an admin's
 	Operator  // whoever has the shell, and so the database
 
-	Staff    = Moderator | Admin
-	Members  = Player | Staff
-	Visitors = Guest | Members
+	// Staff keep order, which an organiser does not. All who are Appointed have an admin key.
+	Staff     = Moderator | Admin
+	Appointed = Organiser | Staff
+	Members   = Player | Appointed
+	Visitors  = Guest | Members
 )
 
 // Right is what an operation asks of its actor.
@@ -31,6 +34,10 @@ const (
 	ToLeadClans
 	ToGiveUpClans
 	ToAddServers
+	ToEnterEvents
+	ToActForEntrants
+	ToOrganise
+	ToHideTeamNames
 	ToModerate
 	ToAdminister
 	ToManageAccounts
@@ -52,6 +59,10 @@ var rights = map[Right]Role{
 	ToLeadClans:        Members | Operator,       // and, below an admin, only one's own
 	ToGiveUpClans:      Owner | Admin | Operator, // likewise
 	ToAddServers:       Members | Operator,
+	ToEnterEvents:      Members,
+	ToActForEntrants:   Members | Operator,           // one's own, or those of an event that one organises
+	ToHideTeamNames:    Appointed | Operator,         // likewise for an organiser
+	ToOrganise:         Organiser | Admin | Operator, // and, below an admin, only one's own
 	ToModerate:         Staff | Operator,
 	ToAdminister:       Admin | Operator,
 	ToManageAccounts:   Admin | Operator,

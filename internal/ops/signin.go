@@ -83,7 +83,7 @@ func (in SignIns) Begin(ctx context.Context, asker Actor, typed, browser string)
 	}
 	code, _ := secret.ParseSignInCode(typed) // Holder has found it well formed.
 	cookie, now := rand.Text(), in.s.cfg.Now()
-	if ends = now.Add(PlayerLife); holder.Role&Staff != 0 {
+	if ends = now.Add(PlayerLife); holder.Role&Appointed != 0 {
 		ends = now.Add(StaffLife)
 	}
 	row := store.SignIn{CookieHash: secret.Hash(cookie), Proof: holder.proof(), Browser: browser, BeganAt: now.Unix(), EndsAt: ends.Unix()}

@@ -55,7 +55,7 @@ func (m *Mirror) Refresh(ctx context.Context) error {
 	}
 	site := model.Site{Texts: texts}
 	for _, a := range staff {
-		if !a.Banned && !a.Moderator {
+		if !a.Banned && a.Office == model.OfficeAdmin {
 			site.Admins = append(site.Admins, a.Name)
 		}
 	}

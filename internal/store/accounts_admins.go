@@ -15,8 +15,7 @@ type Admin struct {
 	// Name and Banned are the account's. Name is stored here only while there is no account.
 	Name   string
 	Banned bool
-	// Moderator is set if the key gives only a moderator's power.
-	Moderator bool
+	Office model.Office
 
 	DomainHash, PublicKey string
 }
@@ -29,7 +28,7 @@ const bindAdmins = `UPDATE admin_keys
 // admins starts a query for admin keys k. It leaves out those whose account has been deleted.
 func (q Queries) admins(ctx context.Context) *gorm.DB {
 	return q.db(ctx).Table("admin_keys k").Joins("LEFT JOIN accounts a ON a.id = k.account_id").
-		Select("k.account_id, COALESCE(a.name, k.pending_name) AS name, COALESCE(a.banned, 0) AS banned, k.moderator, k.domain_hash, k.public_key").
+		Select("k.account_id, COALESCE(a.name, k.pending_name) AS name, COALESCE(a.banned, 0) AS banned, k.office, k.domain_hash, k.public_key").
 		Where("k.account_id = 0 OR a.id IS NOT NULL")
 }
 
@@ -44,7 +43,7 @@ func (q Queries) Admins(ctx context.Context) ([]Admin, error) {
 func (q Queries) AdminByName(ctx context.Context, name string) (Admin, error) {
 	var admin Admin
 	err := q.admins(ctx).Where("COALESCE(a.name_key, k.pending_key) = ?", model.FoldName(name)).Take(&admin).Error
-	return admin, found(err, "%s is not an admin or a moderator", name)
+	return admin, found(err, "%s is not an admin, a moderator or an organiser", name)
 }
 
 // AdminByDomain returns the admin whose private domain has that hash, or NotFound.
@@ -59,8 +58,8 @@ func (tx *Tx) SetAdmin(ctx context.Context, a Admin) error {
 	if err := tx.DeleteAdmin(ctx, a); err != nil {
 		return err
 	}
-	return failed(tx.db(ctx).Exec("INSERT INTO admin_keys (domain_hash, public_key, account_id, pending_name, pending_key, moderator) VALUES (?, ?, ?, ?, ?, ?)",
-		a.DomainHash, a.PublicKey, a.AccountID, a.pendingName(), model.FoldName(a.pendingName()), a.Moderator).Error)
+	return failed(tx.db(ctx).Exec("INSERT INTO admin_keys (domain_hash, public_key, account_id, pending_name, pending_key, office) VALUES (?, ?, ?, ?, ?, ?)",
+		a.DomainHash, a.PublicKey, a.AccountID, a.pendingName(), model.FoldName(a.pendingName()), int64(a.Office)).Error)
 }
 
 // DeleteAdmin removes the key of a's account, or of its name if it has no account.

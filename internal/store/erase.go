@@ -18,7 +18,7 @@ import (
 // erasedWithAccount lists the tables whose rows are an account's own, and go when it is erased.
 var erasedWithAccount = []string{
 	"account_names", "admin_keys", "clan_invitations", "clan_requests", "sign_ins", "sign_in_codes",
-	"ban_ends", "server_owners", "owner_codes", "lobby_visitors",
+	"ban_ends", "server_owners", "owner_codes", "lobby_visitors", "tournament_players",
 }
 
 // Nicknames returns the folded nicknames that an account has had in matches and in the lobby, the most used first.
@@ -70,6 +70,12 @@ func (tx *Tx) Erase(ctx context.Context, e model.Erasure, names []model.Name) er
 	var words []byte
 	if e.Pending() {
 		words, _ = json.Marshal(e) //nolint:errchkjson // Strings always encode.
+	}
+	if err := tx.eraseFromTournaments(ctx, e); err != nil {
+		return err
+	}
+	if err := tx.WithdrawNotices(ctx, e.AccountID); err != nil {
+		return err
 	}
 	if err := tx.removeKeys(ctx, e.AccountID, e.At); err != nil {
 		return err

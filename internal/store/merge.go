@@ -15,6 +15,9 @@ func (tx *Tx) MergeAccounts(ctx context.Context, from, into int64, now time.Time
 	if err := tx.mergeMatches(ctx, from, into); err != nil {
 		return err
 	}
+	if err := tx.mergeInTournaments(ctx, from, into, now); err != nil {
+		return err
+	}
 	if err := tx.MoveNames(ctx, from, into, now); err != nil {
 		return err
 	}
