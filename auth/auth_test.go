@@ -43,8 +43,8 @@ func must[T any](v T, err error) T {
 }
 
 func challengeWith(public, secret string) *Challenge {
-	keys := []PublicKey{must(ParsePublicKey(public))}
-	return &appendChallenges(nil, keys, func() p192.Scalar { return must(ParsePrivateKey(secret)).scalar })[0]
+	private := must(ParsePrivateKey(secret))
+	return &Challenge{key: must(ParsePublicKey(public)), secret: private.scalar, point: private.Public().point}
 }
 
 func TestValidVectors(t *testing.T) {
@@ -145,17 +145,23 @@ func TestNobodyPassesWithoutAKey(t *testing.T) {
 	}
 }
 
-func TestBatchHasFreshSecrets(t *testing.T) {
+func TestEachChallengeIsFreshAndOnlyItsHolderPasses(t *testing.T) {
 	holders := []PrivateKey{GenerateKey(), GenerateKey(), GenerateKey()}
 	keys := make([]PublicKey, 2*p192.Batch+1)
 	for i := range keys {
 		keys[i] = holders[i%len(holders)].Public()
 	}
 	seen := map[string]bool{}
-	for i, c := range AppendChallenges(nil, keys...) {
+	var verifier Verifier
+	for i, key := range keys {
+		c, other := NewChallenge(key), NewChallenge(key)
 		seen[c.Text()] = true
-		if !c.Verify(must(holders[i%len(holders)].Answer(c.Text()))) {
-			t.Errorf("challenge %d refused its holder", i)
+		answer := must(holders[i%len(holders)].Answer(c.Text()))
+		if !verifier.Verify(&c, answer) || verifier.Verify(&c, answer) {
+			t.Errorf("challenge %d must take its holder's answer once", i)
+		}
+		if verifier.Verify(&other, must(holders[(i+1)%len(holders)].Answer(other.Text()))) {
+			t.Errorf("challenge %d took another's answer", i)
 		}
 	}
 	if len(seen) != len(keys) {
@@ -213,22 +219,26 @@ func FuzzKeys(f *testing.F) {
 	})
 }
 
-// BenchmarkLogin is the server's share of a login. A wrong answer costs as much
-// as the right one.
+func TestAVerifierRemembersABoundedNumberOfKeys(t *testing.T) {
+	var verifier Verifier
+	for range maxRegulars + 10 {
+		verifier.keep(NewChallenge(PublicKey{}).point, nil)
+	}
+	if len(verifier.regulars) != maxRegulars {
+		t.Errorf("it holds %d", len(verifier.regulars))
+	}
+}
+
+// BenchmarkLogin is the server's share of a login. A wrong answer costs as much as the right one.
 func BenchmarkLogin(b *testing.B) {
-	for _, size := range []int{1, 8} {
-		b.Run(fmt.Sprint("batch=", size), func(b *testing.B) {
-			keys, challenges := make([]PublicKey, size), make([]Challenge, size)
-			for i := range keys {
-				keys[i] = GenerateKey().Public()
-			}
-			answer := GenerateKey().Reveal()
+	key, answer := GenerateKey().Public(), GenerateKey().Reveal()
+	for name, table := range map[string]*p192.Table{"newcomer": nil, "regular": new(key.point.Table())} {
+		b.Run(name, func(b *testing.B) {
+			var verifier Verifier
+			verifier.keep(key.point, table)
 			for b.Loop() {
-				for _, c := range AppendChallenges(challenges[:0], keys...) {
-					c.Verify(answer)
-				}
+				verifier.Verify(new(NewChallenge(key)), answer)
 			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/login")
 		})
 	}
 }

@@ -1,7 +1,7 @@
 package auth
 
 import (
-	"slices"
+	"sync"
 
 	"github.com/sauerworld/sauerworld/auth/internal/p192"
 )
@@ -15,31 +15,30 @@ type Challenge struct {
 	point  p192.Point // secret·G
 }
 
+// A stock is secrets with their points, made ahead so that they share a field inversion.
+type stock struct {
+	secrets [p192.Batch]p192.Scalar
+	points  [p192.Batch]p192.Point
+	left    int
+}
+
+var stocks = sync.Pool{New: func() any { return new(stock) }}
+
 // NewChallenge makes a challenge for the holder of key.
 func NewChallenge(key PublicKey) Challenge {
-	var one [1]Challenge
-	return AppendChallenges(one[:0], key)[0]
-}
-
-// AppendChallenges appends a challenge for each key to dst. Making several at
-// once is cheaper, as they share a field inversion.
-func AppendChallenges(dst []Challenge, keys ...PublicKey) []Challenge {
-	return appendChallenges(dst, keys, p192.RandomScalar)
-}
-
-func appendChallenges(dst []Challenge, keys []PublicKey, draw func() p192.Scalar) []Challenge {
-	var secrets [p192.Batch]p192.Scalar
-	var points [p192.Batch]p192.Point
-	for batch := range slices.Chunk(keys, p192.Batch) {
-		for i := range batch {
-			secrets[i] = draw()
+	s := stocks.Get().(*stock)
+	defer stocks.Put(s)
+	if s.left == 0 {
+		for i := range s.secrets {
+			s.secrets[i] = p192.RandomScalar()
 		}
-		p192.BaseMult(points[:], secrets[:len(batch)])
-		for i, key := range batch {
-			dst = append(dst, Challenge{key: key, secret: secrets[i], point: points[i]})
-		}
+		p192.BaseMult(s.points[:], s.secrets[:])
+		s.left = len(s.secrets)
 	}
-	return dst
+	s.left--
+	c := Challenge{key: key, secret: s.secrets[s.left], point: s.points[s.left]}
+	s.secrets[s.left] = p192.Scalar{}
+	return c
 }
 
 // Text returns the challenge as it is sent to the player.
@@ -56,9 +55,11 @@ func (c *Challenge) Append(dst []byte) []byte { return appendPoint(dst, c.point)
 // return false.
 //
 // Most of a login's work is done here, so an unanswered challenge costs little.
-func (c *Challenge) Verify(answer string) bool {
+func (c *Challenge) Verify(answer string) bool { return c.verify(answer, c.key.point.MultX) }
+
+func (c *Challenge) verify(answer string, timesKey func(p192.Scalar) p192.Fraction) bool {
 	key, secret := c.key, c.secret
 	c.key, c.secret = PublicKey{}, p192.Scalar{}
 	x, ok := parseAnswer(answer)
-	return ok && !key.IsZero() && key.point.MultX(secret).Equal(x)
+	return ok && !key.IsZero() && timesKey(secret).Equal(x)
 }

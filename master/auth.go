@@ -15,13 +15,6 @@ type login struct {
 	key     model.KeyID
 }
 
-// A request is one pair of a reqauth line.
-type request struct {
-	id uint32
-	// login is zero if the request is refused.
-	login login
-}
-
 // A challenge waits on its link for one answer.
 type challenge struct {
 	secret  auth.Challenge
@@ -29,57 +22,49 @@ type challenge struct {
 	expires time.Time
 }
 
-// reqAuth queues requests for [link.challenge], which is cheaper for many at once.
 func (l *link) reqAuth(b *batch, rest string) {
-	m := l.master
 	for pair, err := range wire.Pairs(rest) {
 		if err != nil {
 			continue // Without an id there is no way to refuse it.
 		}
 		l.logins.forget(pair.ID)
-		req := request{id: pair.ID}
-		entry, known := m.cfg.Accounts.Lookup(pair.Value)
-		if !known {
-			l.server.Heard(pair.Value, b.now)
-		} else if !m.limits.logins.Allow(l.peer, b.now) {
-			m.counters.refusals.Add(1)
-		} else if key, ok := entry.Key(); ok {
-			req.login, b.keys = login{entry.ID, entry.KeyID()}, append(b.keys, key)
-		}
-		b.requests = append(b.requests, req)
+		l.ask(b, pair.ID, l.challengeFor(pair.Value, b.now))
+		b.now = b.now.Add(time.Nanosecond) // So that no two are equally old.
 	}
 }
 
-// challenge answers the queued requests.
-func (l *link) challenge(b *batch) {
-	if len(b.requests) == 0 {
-		return
+// challengeFor returns a challenge for the account of that name, or the zero one if it may have none.
+func (l *link) challengeFor(name string, now time.Time) challenge {
+	m := l.master
+	entry, known := m.cfg.Accounts.Lookup(name)
+	if !known {
+		l.server.Heard(name, now)
+	} else if !m.limits.logins.Allow(l.peer, now) {
+		m.counters.refusals.Add(1)
+	} else if key, ok := entry.Key(); ok {
+		return challenge{secret: auth.NewChallenge(key), login: login{entry.ID, entry.KeyID()}, expires: now.Add(challengeLife)}
 	}
-	b.challenges = auth.AppendChallenges(b.challenges[:0], b.keys...)
-	defer clear(b.challenges)
+	return challenge{}
+}
 
+// ask answers a request with c, or refuses it if that is zero.
+func (l *link) ask(b *batch, id uint32, c challenge) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.asked = true
-	made := b.challenges
-	for _, req := range b.requests {
-		delete(l.challenges, req.id)
-		if req.login == (login{}) {
-			b.out = l.failAuth(b.out, req.id)
-			continue
-		}
-		if len(l.challenges) >= maxChallenges {
-			oldest := l.oldestChallenge()
-			delete(l.challenges, oldest)
-			l.master.counters.refusals.Add(1)
-			b.out = l.failAuth(b.out, oldest)
-		}
-		l.keep(req.id, challenge{secret: made[0], login: req.login, expires: b.now.Add(challengeLife)})
-		b.out = wire.AppendChalAuth(b.out, req.id, made[0].Text())
-		made = made[1:]
-		b.now = b.now.Add(time.Nanosecond) // So that no two are equally old.
+	delete(l.challenges, id)
+	if c.login == (login{}) {
+		b.out = l.failAuth(b.out, id)
+		return
 	}
-	b.requests, b.keys = b.requests[:0], b.keys[:0]
+	if len(l.challenges) >= maxChallenges {
+		oldest := l.oldestChallenge()
+		delete(l.challenges, oldest)
+		l.master.counters.refusals.Add(1)
+		b.out = l.failAuth(b.out, oldest)
+	}
+	l.keep(id, c)
+	b.out = wire.AppendChalAuth(b.out, id, c.secret.Text())
 }
 
 // keep holds c until its answer or its expiry. The caller holds mu.
@@ -151,7 +136,7 @@ func (l *link) confAuth(b *batch, rest string) {
 		c := l.takeChallenge(pair.ID)
 		// The account may have been banned, or its key reset, since the challenge.
 		entry, _ := l.master.cfg.Accounts.ByID(c.login.account)
-		if !safe || entry.Banned || !entry.HasKey(c.login.key) || !c.secret.Verify(pair.Value) {
+		if !safe || entry.Banned || !entry.HasKey(c.login.key) || !l.master.verifier.Verify(&c.secret, pair.Value) {
 			b.out = l.failAuth(b.out, pair.ID)
 			continue
 		}

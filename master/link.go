@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/internal/registry"
 	"github.com/sauerworld/sauerworld/master/record"
@@ -64,10 +63,6 @@ type link struct {
 type batch struct {
 	now time.Time
 	out []byte
-	// requests are the reqauths whose replies are still to be made, and keys those of the accepted ones.
-	requests   []request
-	keys       []auth.PublicKey
-	challenges []auth.Challenge
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -149,13 +144,9 @@ func (l *link) answer(ctx context.Context, lines string) (more bool) {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
 	b.now, b.out = time.Now(), b.out[:0]
-	b.requests, b.keys = b.requests[:0], b.keys[:0]
 
 	for line := range strings.Lines(lines) {
 		verb, rest := wire.Cut(line)
-		if verb != wire.ReqAuth {
-			l.challenge(b)
-		}
 		switch verb {
 		case wire.ReqAuth:
 			l.reqAuth(b, rest)
@@ -182,7 +173,6 @@ func (l *link) answer(ctx context.Context, lines string) (more bool) {
 		}
 	}
 	l.holdIncoming(b.now)
-	l.challenge(b)
 	return l.flush(b)
 }
 

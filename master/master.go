@@ -20,6 +20,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/canary"
 	"github.com/sauerworld/sauerworld/internal/cube/info"
@@ -74,6 +75,7 @@ type Master struct {
 	cfg      Config
 	network  registry.Network
 	registry *registry.Registry
+	verifier auth.Verifier
 	tickets  tickets
 	pacer    pacer
 	limits   limits

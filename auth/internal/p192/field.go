@@ -175,6 +175,19 @@ func (a element) invert() element {
 	return x127.squareN(63).mul(x62).squareN(2).mul(a)
 }
 
+// invertAll replaces each of up to [windows] elements with its inverse, with one inversion for them all.
+func invertAll(all []element) {
+	var before [windows]element // the product of those before each
+	product := one
+	for i, a := range all {
+		before[i], product = product, product.mul(a)
+	}
+	inverse := product.invert()
+	for i := len(all) - 1; i >= 0; i-- {
+		all[i], inverse = inverse.mul(before[i]), inverse.mul(all[i])
+	}
+}
+
 // sqrt returns a^((p+1)/4) and whether that is a square root of a. In binary
 // the exponent is 128 ones and 62 zeros.
 func (a element) sqrt() (element, bool) {

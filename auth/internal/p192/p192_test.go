@@ -110,6 +110,9 @@ func TestMultiplesAgreeWithCryptoElliptic(t *testing.T) {
 		if product.Number() != fromBig(x) || !product.Equal(fromBig(x)) {
 			t.Fatalf("MultX is wrong for %x", k)
 		}
+		if !want.Table().MultX(scalar).Equal(fromBig(x)) {
+			t.Fatalf("MultX by a table is wrong for %x", k)
+		}
 		if product.Equal(fromBig(x.Xor(x, big.NewInt(1)))) {
 			t.Fatalf("a wrong x passes for %x", k)
 		}
@@ -136,7 +139,7 @@ func BenchmarkFieldMul(b *testing.B) {
 func BenchmarkBaseMult(b *testing.B) {
 	k := RandomScalar()
 	for b.Loop() {
-		baseMult(k)
+		baseTable().mult(k)
 	}
 }
 

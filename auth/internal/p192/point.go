@@ -87,19 +87,3 @@ func (p *jacobian) addOrDouble(q jacobian) {
 	same := p.z.zeroMask()
 	*p = jacobian{choose(same, q.x, p.x), choose(same, q.y, p.y), choose(same, q.z, p.z)}
 }
-
-// normalize sets each dst[i] to src[i], with one inversion for them all.
-func normalize(dst []Point, src []jacobian) {
-	product := one
-	for i := range src {
-		dst[i].x = product // of the z before i; parked here until the way back
-		product = product.mul(src[i].z)
-	}
-	inverse := product.invert()
-	for i := len(src) - 1; i >= 0; i-- {
-		s := newScale(inverse.mul(dst[i].x))
-		inverse = inverse.mul(src[i].z)
-		x, y := s.apply(src[i].x, src[i].y)
-		dst[i] = Point{x.canonical(), y.canonical()}
-	}
-}
