@@ -33,6 +33,13 @@ var commandFields = map[string]Field{
 	"date":       {Label: "From", Hint: "A UTC day such as 2026-12-31. Leave it out for all past matches too."},
 	"pubkey":     {Label: "Public key"},
 	"ip":         {Label: "IP address"},
+	"webhook":    {Label: "Webhook", Hint: "Its label: a word of your choice, which the public log shows."},
+	"format": {Kind: ChoiceField, Label: "Format", Options: []Option{
+		{string(model.FormatDiscord), "Discord"}, {string(model.FormatJSON), "Signed JSON"},
+	}},
+	"topics": {Label: "Topics", Hint: "all, or some of results, series, wars, events and games."},
+	"url":    {Kind: SecretField, Label: "Address", Hint: "It is never shown again."},
+	"secret": {Kind: SecretField, Label: "Secret", Hint: "For signed JSON only. Make one with: openssl rand -base64 32"},
 }
 
 // CommandField returns the field for a command's argument.
