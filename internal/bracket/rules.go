@@ -89,7 +89,7 @@ func (r Rules) Check() error {
 		return invalid("the time for a strike cannot be negative")
 	}
 	for i, name := range r.Pool {
-		if slices.Contains(r.Pool[:i], name) {
+		if indexOfMap(r.Pool[:i], name) >= 0 {
 			return invalid("the map %s is in the pool twice", name)
 		}
 	}

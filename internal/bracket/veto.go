@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -43,7 +44,12 @@ func (v Veto) Done() bool { return !v.DoneAt.IsZero() }
 // Allows reports whether a game on a map is one that the veto still calls for. The maps may be played in any order,
 // so a record that arrives late keeps no later game out.
 func (v Veto) Allows(name string) bool {
-	return v.Done() && (len(v.Drawn) == 0 || slices.Contains(v.Left, name))
+	return v.Done() && (len(v.Drawn) == 0 || indexOfMap(v.Left, name) >= 0)
+}
+
+// indexOfMap ignores case, as the game does on the systems that most players have.
+func indexOfMap(maps []string, name string) int {
+	return slices.IndexFunc(maps, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 // Veto returns the pairing's veto as it stands at a time. It is empty while a side is unknown.
@@ -124,7 +130,7 @@ func (p *Pairing) mapsOfGames(kept []string) (all, left []string) {
 	left = slices.Clone(all)
 	for _, g := range p.Games {
 		if g.Winner != 0 || p.inGroup() {
-			at := max(0, slices.Index(left, g.Map))
+			at := max(0, indexOfMap(left, g.Map))
 			left = slices.Delete(left, at, at+1)
 		}
 	}
