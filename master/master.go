@@ -54,6 +54,8 @@ type Config struct {
 	Store    *store.Store
 	Accounts *account.Directory
 	Matches  Matches
+	// Events may be left out, and players are then told nothing of events.
+	Events Events
 
 	// Node tells this master from others on the same database. If it stays the
 	// same over a restart, the node takes up its share of the servers at once.

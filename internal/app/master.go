@@ -29,7 +29,7 @@ func (n *node) addMaster(ctx context.Context) error {
 	hostname, _ := os.Hostname() // Nodes that share a name only poll the same servers twice.
 	m, err := master.New(ctx, master.Config{
 		Listener: listener, InfoConn: infoConn,
-		Store: n.store, Accounts: n.accounts, Matches: n.stats,
+		Store: n.store, Accounts: n.accounts, Matches: n.stats, Events: n.referee,
 		Node: hostname + " " + listener.Addr().String(), Domain: n.Domain, PublicHost: n.PublicHost,
 		PortalURL: n.publicPortalURL, Trust: n.Trust, Logger: n.log,
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/referee"
 	"github.com/sauerworld/sauerworld/internal/sitetext"
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -24,6 +25,7 @@ type services struct {
 	site     *sitetext.Mirror
 	stats    *stats.Service
 	league   *league.League
+	referee  *referee.Referee
 }
 
 // with opens the database, calls use and closes the database again. None of
@@ -39,6 +41,8 @@ func (d database) with(ctx context.Context, con *console, use func(*services) er
 	defer func() { err = errors.Join(err, st.Close()) }()
 	s := &services{store: st, accounts: account.NewDirectory(st, con.log), site: sitetext.NewMirror(st), stats: stats.New(st, con.log)}
 	s.league = league.New(st, s.accounts)
+	s.referee = referee.New(st, con.log)
+	s.stats.Hooks = append(s.stats.Hooks, s.referee.Count)
 	if err := s.stats.Open(ctx); err != nil {
 		return err
 	}
