@@ -102,6 +102,7 @@ func (v *visitor) testEverydayKey(ctx context.Context, key offer) {
 			v.pass("hello %s, your key works", entry.Name)
 			v.Tell("to see what you can do here, type /servcmd help")
 			v.lobby.cfg.Commands.TellOfSignIns(ctx, v.session)
+			v.lobby.cfg.Commands.TellOfEvents(ctx, v.session)
 			return
 		}
 	} else {

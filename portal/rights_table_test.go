@@ -18,7 +18,7 @@ type rightsTable struct {
 
 func readRights() rightsTable {
 	spellOut := func(words string) []string {
-		const staff, members = "moderator admin", "player owner moderator admin"
+		const staff, members = "moderator admin", "player owner organiser moderator admin"
 		return strings.Fields(strings.NewReplacer("staff", staff, "members", members, "anyone", "guest "+members).Replace(words))
 	}
 	table := rightsTable{routes: map[string][]string{}, commands: map[string][]string{}}

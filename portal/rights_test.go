@@ -63,7 +63,7 @@ func cast(s *site) (people []*person) {
 	ctx, operator := s.tb.Context(), ops.TheOperator()
 	room := presence.NewRoom(presence.Config{Directory: s.accounts, Log: publiclog.NewWriter(s.store, s.cfg.Logger), Trust: loopback, Now: time.Now})
 	lobby := command.NewLobby(command.LobbyConfig{Ops: s.ops, Room: room, Directory: s.accounts, Store: s.store, Site: s.cfg.Site, Logger: s.cfg.Logger})
-	for _, kind := range []string{"guest", "player", "owner", "moderator", "admin"} {
+	for _, kind := range []string{"guest", "player", "owner", "organiser", "moderator", "admin"} {
 		p, name := &person{kind: kind, site: s, lobby: lobby}, "the_"+kind
 		if p.Session = room.Enter(p, name); kind != "guest" {
 			must(s.ops.AddAccount(ctx, operator, name, auth.GenerateKey().Public()))
@@ -75,6 +75,9 @@ func cast(s *site) (people []*person) {
 			must(s.ops.AddClan(ctx, operator, "SW", ""))
 			must(s.ops.AddMember(ctx, operator, "SW", name))
 			_, _ = s.ops.NameLeader(ctx, operator, name) // The first member may lead already.
+		case "organiser":
+			key, _ := s.accounts.Admin(must(s.ops.MakeOrganiser(ctx, operator, name)).Domain)
+			p.AdminPassed(key)
 		case "moderator":
 			key, _ := s.accounts.Admin(must(s.ops.MakeModerator(ctx, operator, name)).Domain)
 			p.AdminPassed(key)
@@ -99,7 +102,7 @@ func routesOf(s *site, methods ...string) (paths []string) {
 	return slices.Compact(paths)
 }
 
-var fillIn = strings.NewReplacer(":tag", "SW", ":id", "1", ":name", "the_player", ":other", "the_owner", ":file", "site.css").Replace
+var fillIn = strings.NewReplacer(":tag", "SW", ":id", "1", ":name", "the_player", ":other", "the_owner", ":key", "w1-1", ":file", "site.css").Replace
 
 func (s *site) revision() int64 { return must(s.store.CurrentRevision(s.tb.Context())) }
 

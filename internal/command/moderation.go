@@ -46,7 +46,11 @@ func (c *call) banCheater(ctx context.Context) error {
 }
 
 func (c *call) unvoid(ctx context.Context) error {
-	return c.withNumber("match", "match %d is no longer void", func(id int64) error { return c.ops.UnvoidMatch(ctx, c.actor, id) })
+	err := c.withNumber("match", "match %d is no longer void", func(id int64) error { return c.ops.UnvoidMatch(ctx, c.actor, id) })
+	if id, _ := parseID(c.args[0]); err == nil {
+		c.sayEventGame(ctx, id)
+	}
+	return err
 }
 
 func (c *call) merge(ctx context.Context) error {

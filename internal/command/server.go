@@ -61,6 +61,7 @@ func (c *call) void(ctx context.Context) error {
 	err := c.ops.VoidMatch(ctx, c.actor, id)
 	if err == nil {
 		c.sayf("match %d is void, and will count in no total or rating", id)
+		c.sayEventGame(ctx, id)
 	}
 	return err
 }

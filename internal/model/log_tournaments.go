@@ -85,7 +85,7 @@ var tournamentWordings = []logWording{
 	{EventEntrantKeptOut, LogTournament, "left {team}{target} out of {event} after the ban, since later rounds have been played."},
 
 	{EventMapStruck, LogTournament, "struck {text} in {event}{aside}."},
-	{EventVetoRestarted, LogTournament, "had a veto of {event}{aside} begin again at {text} UTC."},
+	{EventVetoRestarted, LogTournament, "had a veto of {event}{aside} begin again at {text}."},
 	{EventWalkover, LogTournament, "gave {team}{target} a walkover in {event}{aside}."},
 	{EventNeitherCame, LogTournament, "ruled that neither side came to a pairing of {event}{aside}."},
 	{EventResultCorrected, LogTournament, "set a result in {event}{aside} to {text} for {team}{target}."},

@@ -50,8 +50,10 @@ type Config struct {
 	// Directory, unless it is nil, is refreshed after each change, so that this node acts on it at once.
 	Directory    *account.Directory
 	Registration Registration
-	Trust        limit.Trust
-	Now          func() time.Time
+	// GauthHas asks the game's official master whether it has one of the names. It may be nil.
+	GauthHas func(ctx context.Context, names ...string) (bool, error)
+	Trust    limit.Trust
+	Now      func() time.Time
 }
 
 // Service runs operations. It is safe for concurrent use.

@@ -128,6 +128,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"Complain": Members, "ServerStanding": Members, "AskForRank": Members,
 		"AskOwnerCode": Owner, "ClaimServer": Owner, "ReplaceServerKey": Owner, "ReleaseServer": Owner,
 		"MakeModerator": Operator, "MakeOrganiser": Operator, "Promote": Operator, "Demote": Operator, "Import": Operator,
+		"ImportMatches": Operator, "Imports": Operator, "TakeBackImport": Operator,
 	}
 	if len(operations()) != len(allowed) {
 		t.Errorf("%d operations, and rights for %d", len(operations()), len(allowed))

@@ -11,9 +11,6 @@ import (
 // maxEntries bounds the entrants that are stored, with those who are out.
 const maxEntries = 2 * bracket.MaxEntrants
 
-// timeLayout is how a message gives a time, which is in UTC.
-const timeLayout = "15:04 on 2 January"
-
 func playerOf(a model.Account) model.EntrantPlayer {
 	return model.EntrantPlayer{AccountID: a.ID, Name: a.Name, Banned: a.Banned, ClanID: a.ClanID}
 }
@@ -24,7 +21,7 @@ func (c *Change) Enter(a model.Account, team string) (entrantID int64, err error
 		return 0, err
 	}
 	if !c.SignUpOpen(c.now) {
-		return 0, conflict("sign-up for %s ended at %s UTC", c.Title, c.SignUpEndsAt.Format(timeLayout))
+		return 0, conflict("sign-up for %s ended at %s", c.Title, Time(c.SignUpEndsAt))
 	}
 	if err := c.release(a); err != nil {
 		return 0, err
@@ -117,7 +114,7 @@ func (c *Change) CheckInEntrant(entrantID int64, anyTime bool) error {
 	case c.CheckIn == 0:
 		return conflict("%s has no check-in: to have entered is enough", c.Title)
 	case !anyTime && !c.CheckInOpen(c.now):
-		return conflict("check-in for %s opens at %s UTC", c.Title, c.CheckInOpensAt().Format(timeLayout))
+		return conflict("check-in for %s opens at %s", c.Title, Time(c.CheckInOpensAt()))
 	case e.CheckedIn:
 		return conflict("%s is already checked in", e.Name())
 	}

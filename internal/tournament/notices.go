@@ -36,7 +36,7 @@ func (c *Change) notices() (notices []model.Notice) {
 			side = fmt.Sprintf("%d against %[1]d", c.TeamSize)
 		}
 		return []model.Notice{c.notice("event.announced", c.Title+" is open for sign-up",
-			fmt.Sprintf("%s, %s. It starts at %s UTC.", c.Mode, side, c.StartsAt.Format(timeLayout)))}
+			fmt.Sprintf("%s, %s. It starts at %s.", c.Mode, side, Time(c.StartsAt)))}
 	case c.State == model.TournamentCancelled && c.stateBefore != model.TournamentCancelled:
 		return []model.Notice{c.notice("event.cancelled", c.Title+" is cancelled")}
 	case c.Bracket == nil || c.State == model.TournamentCancelled:

@@ -73,7 +73,7 @@ func (c *Change) RestartVeto(key bracket.Key, at time.Time) error {
 	}
 	at = at.UTC().Truncate(time.Second)
 	c.restart(key, at)
-	c.tell(model.EventVetoRestarted, nil, c.label(key), at.Format(timeLayout))
+	c.tell(model.EventVetoRestarted, nil, c.label(key), Time(at))
 	return nil
 }
 

@@ -163,6 +163,19 @@ func (t *Tournament) Pairing(key bracket.Key) (*bracket.Pairing, error) {
 	return nil, model.Errorf(model.NotFound, "%s has no such pairing", t.Title)
 }
 
+// Next returns the pairing that an entrant has to play first, or nil.
+func (t *Tournament) Next(entrantID int64) *bracket.Pairing {
+	if t.Bracket == nil || t.Bracket.Entrant(entrantID) == nil {
+		return nil
+	}
+	return t.Bracket.Entrant(entrantID).Next
+}
+
+// InvitationsTo returns the teams that wait for an account's answer.
+func (t *Tournament) InvitationsTo(accountID int64) []model.Entrant {
+	return slices.DeleteFunc(slices.Clone(t.Entrants), func(e model.Entrant) bool { return !e.HasInvited(accountID) })
+}
+
 // Lacks returns why an entrant would be left out if the event started now, or "".
 func (t *Tournament) Lacks(e *model.Entrant) string {
 	switch {
@@ -184,6 +197,9 @@ func (t *Tournament) needState(states ...model.TournamentState) error {
 		model.TournamentFinished: "is over", model.TournamentCancelled: "is cancelled",
 	}[t.State])
 }
+
+// Time spells a time for a message.
+func Time(at time.Time) string { return at.UTC().Format("15:04 UTC on 2 January") }
 
 func conflict(format string, args ...any) error { return model.Errorf(model.Conflict, format, args...) }
 
