@@ -485,6 +485,8 @@ func logLink(e model.LogEntry, part model.LogPart) string {
 		return link.Clan(part.Text)
 	case model.NamesServer:
 		return link.Server(e.ServerID)
+	case model.NamesTournament:
+		return link.Event(e.TournamentID)
 	case model.NamesMatch:
 		return link.Match(e.MatchID)
 	}

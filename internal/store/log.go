@@ -15,12 +15,12 @@ import (
 )
 
 // logColumns are the columns that a writer fills, in the order of [logValues].
-const logColumns = "id, logged_at, kind, event, actor_id, actor, target_id, target, clan_id, clan, server_id, match_id, params"
+const logColumns = "id, logged_at, kind, event, actor_id, actor, target_id, target, clan_id, clan, server_id, match_id, tournament_id, params"
 
 func logValues(e model.LogEntry) []any {
 	return []any{
 		e.ID, e.At.Unix(), string(e.Kind), string(e.Event), e.ActorID, e.Actor, e.TargetID, e.Target, e.ClanID, e.Clan,
-		e.ServerID, e.MatchID, encodeParams(e.Params),
+		e.ServerID, e.MatchID, e.TournamentID, encodeParams(e.Params),
 	}
 }
 
@@ -71,10 +71,11 @@ func unlessID(name string, id int64) string {
 	return name
 }
 
-// selectLog reads log entries e, and then today's names of the actor, the target and the clan.
+// selectLog reads log entries e, and then today's names of the actor, the target, the clan and the event.
 var selectLog = "SELECT e." + strings.ReplaceAll(logColumns, ", ", ", e.") + `,
-	COALESCE(a.name, ''), COALESCE(t.name, ''), COALESCE(c.tag, '') FROM log_entries e
-	LEFT JOIN accounts a ON a.id = e.actor_id LEFT JOIN accounts t ON t.id = e.target_id LEFT JOIN clans c ON c.id = e.clan_id`
+	COALESCE(a.name, ''), COALESCE(t.name, ''), COALESCE(c.tag, ''), COALESCE(v.title, ''), COALESCE(v.team_size, 0) > 1 FROM log_entries e
+	LEFT JOIN accounts a ON a.id = e.actor_id LEFT JOIN accounts t ON t.id = e.target_id LEFT JOIN clans c ON c.id = e.clan_id
+	LEFT JOIN tournaments v ON v.id = e.tournament_id`
 
 // logEntries returns those of the entries that exist, newest first, with today's names and without what is hidden.
 func (q Queries) logEntries(ctx context.Context, ids []int64) ([]model.LogEntry, error) {
@@ -97,7 +98,7 @@ func (q Queries) UnhiddenLogEntries(ctx context.Context, ids ...int64) ([]model.
 		selectLog+" WHERE e.id"+in(ids)+" ORDER BY e.id DESC",
 		[]any{
 			&e.ID, &at, &e.Kind, &e.Event, &e.ActorID, &e.Actor, &e.TargetID, &e.Target, &e.ClanID, &e.Clan,
-			&e.ServerID, &e.MatchID, &params, &actor, &target, &clan,
+			&e.ServerID, &e.MatchID, &e.TournamentID, &params, &actor, &target, &clan, &e.Tournament, &e.OfTeams,
 		},
 		func() error {
 			e.At, e.Params = time.Unix(at, 0).UTC(), decodeParams(params)
@@ -177,13 +178,13 @@ type logWalk struct {
 
 // logPattern matches the rows that equal it in its non-zero fields.
 type logPattern struct {
-	Kind                      string
-	ActorID, TargetID, ClanID int64
+	Kind                                    string
+	ActorID, TargetID, ClanID, TournamentID int64
 }
 
 // logWalks plans a filter. An account takes two walks, since no index gives "actor or target" in order of id.
 func logWalks(f model.LogFilter) []logWalk {
-	like := logPattern{Kind: string(f.Kind), ClanID: f.ClanID}
+	like := logPattern{Kind: string(f.Kind), ClanID: f.ClanID, TournamentID: f.TournamentID}
 	switch {
 	case f.AccountID != 0:
 		asActor, asTarget := like, like
@@ -194,6 +195,8 @@ func logWalks(f model.LogFilter) []logWalk {
 		return []logWalk{{"log_actor", asActor}, {"log_target", asTarget}}
 	case f.ClanID != 0:
 		return []logWalk{{"log_clan", like}}
+	case f.TournamentID != 0:
+		return []logWalk{{"log_tournament", like}}
 	case f.Kind != "":
 		return []logWalk{{"log_kind", like}}
 	}
