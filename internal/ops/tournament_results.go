@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/bracket"
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/referee"
+	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/tournament"
 )
@@ -51,4 +54,47 @@ func (ts Tournaments) UndoRuling(ctx context.Context, actor Actor, id int64, key
 // Detach takes a match out of its pairing.
 func (ts Tournaments) Detach(ctx context.Context, actor Actor, id, matchID int64) error {
 	return ts.organise(ctx, actor, id, func(c *tournament.Change) error { return c.Detach(matchID) })
+}
+
+// Attach counts a match between a pairing's entrants as one of its games, whatever its map, time or server.
+func (ts Tournaments) Attach(ctx context.Context, actor Actor, id int64, key bracket.Key, matchID int64) error {
+	return ts.change(ctx, actor, ToOrganise, id, func(q store.Queries, c *tournament.Change) error {
+		if err := actor.mustOrganise(c.Tournament); err != nil {
+			return err
+		}
+		p, err := c.ReadyPairing(key)
+		if err != nil {
+			return err
+		}
+		m, err := unattachedMatch(ctx, q, matchID)
+		if err != nil {
+			return err
+		}
+		game, err := referee.GameOf(m, c.Tournament, p.Meeting)
+		if err != nil {
+			return err
+		}
+		return c.Attach(game)
+	})
+}
+
+// unattachedMatch returns a match that is neither void nor a game of any event.
+func unattachedMatch(ctx context.Context, q store.Queries, id int64) (*model.JudgedMatch, error) {
+	figures, err := q.Figures(ctx)
+	if err != nil {
+		return nil, err
+	}
+	matches, _, err := stats.Load(ctx, q, figures.Generation, []int64{id})
+	if err != nil || len(matches) == 0 {
+		return nil, cmp.Or(err, model.Errorf(model.NotFound, "there is no match %d", id))
+	}
+	switch games, err := q.TournamentGames(ctx, id); {
+	case err != nil:
+		return nil, err
+	case matches[0].Void:
+		return nil, model.Errorf(model.Conflict, "match %d is void", id)
+	case len(games) > 0:
+		return nil, model.Errorf(model.Conflict, "match %d is already attached to pairing %s of %s", id, games[0].Pairing, games[0].Title)
+	}
+	return &matches[0], nil
 }

@@ -20,8 +20,8 @@ func (c *Change) pairing(key bracket.Key) (*bracket.Pairing, error) {
 	return c.Pairing(key)
 }
 
-// readyPairing returns a pairing that is to be played now.
-func (c *Change) readyPairing(key bracket.Key) (*bracket.Pairing, error) {
+// ReadyPairing returns a pairing that is to be played now.
+func (c *Change) ReadyPairing(key bracket.Key) (*bracket.Pairing, error) {
 	p, err := c.pairing(key)
 	switch {
 	case err != nil:
@@ -155,7 +155,7 @@ func (c *Change) dropRulings(p *bracket.Pairing) (dropped bool) {
 
 // Attach counts a match for a pairing that is still to be decided. It sets the game's time.
 func (c *Change) Attach(g bracket.Game) error {
-	p, err := c.readyPairing(g.Key)
+	p, err := c.ReadyPairing(g.Key)
 	switch {
 	case err != nil:
 		return err
