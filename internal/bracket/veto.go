@@ -148,7 +148,7 @@ func (p *Pairing) CheckStrike(by ID, name string, now time.Time) error {
 	case p.State.Decided():
 		return model.Errorf(model.Conflict, "this pairing is already decided")
 	case now.Before(p.ReadyAt):
-		return model.Errorf(model.Conflict, "the veto begins at %s UTC", p.ReadyAt.UTC().Format("15:04 on 2 January"))
+		return model.Errorf(model.Conflict, "the veto begins at %s", p.ReadyAt.UTC().Format("15:04 MST on 2 January"))
 	case slices.ContainsFunc(v.Struck, func(s Struck) bool { return s.By == by && s.Missed }):
 		return model.Errorf(model.Conflict, "your time ran out, so the draw strikes for you")
 	case v.Done():

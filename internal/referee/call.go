@@ -117,7 +117,7 @@ func (e *event) checkSetting(p *bracket.Pairing, m *model.JudgedMatch) *objectio
 	case m.Mode != e.Mode:
 		return object("the mode is %s", e.Mode)
 	case m.ReceivedAt.Before(p.ReadyAt):
-		return object("the pairing is put off until %s UTC", p.ReadyAt.UTC().Format("15:04 on 2 January"))
+		return object("the pairing is put off until %s", p.ReadyAt.UTC().Format("15:04 MST on 2 January"))
 	case !veto.Done():
 		return &objection{text: e.NameOf(veto.Turn) + " must first strike a map", seePage: true}
 	case !veto.Allows(m.Map):
