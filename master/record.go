@@ -115,13 +115,11 @@ func (l *link) answerRecord(ctx context.Context, rec *record.Record, key model.S
 		return
 	}
 	l.master.counters.records.Add(1)
-	l.master.pacer.do(func() {
-		out := wire.AppendSuccRecord(nil, rec.ID)
-		if news {
-			out = appendTells(out, rec.ID, l.master.telling(match).result(l.matchURL(match.ID)))
-		}
-		l.send(out)
-	})
+	var lines []string
+	if news {
+		lines = l.resultLines(ctx, match)
+	}
+	l.master.pacer.do(func() { l.send(appendTells(wire.AppendSuccRecord(nil, rec.ID), rec.ID, lines)) })
 }
 
 // takeRecord returns once a final record is durable. The match is zero if there was nothing to store.

@@ -50,7 +50,8 @@ func (l *link) tellOpening(ctx context.Context, rec *record.Record, key model.Se
 		return
 	}
 	if len(match.Players) > 0 {
-		l.send(appendTells(nil, rec.ID, m.telling(match).opening(m.cfg.Domain)))
+		lines := append(m.telling(match).opening(m.cfg.Domain), l.eventLines(ctx, Events.Opening, &match)...)
+		l.send(appendTells(nil, rec.ID, lines))
 		l.tellSignIns(ctx, rec, server.ID, arrived)
 	}
 }
@@ -62,9 +63,14 @@ func appendTells(out []byte, match record.ID, lines []string) []byte {
 	return out
 }
 
-// matchURL returns where players find a match's page.
-func (l *link) matchURL(id int64) string {
-	path := fmt.Sprint("/matches/", id)
+// resultLines tells the players of a stored match its result, and what comes next in their event.
+func (l *link) resultLines(ctx context.Context, match model.JudgedMatch) []string {
+	lines := l.master.telling(match).result(l.pageURL(fmt.Sprint("/matches/", match.ID)))
+	return append(lines, l.eventLines(ctx, Events.Result, &match)...)
+}
+
+// pageURL returns where players find a page of the portal.
+func (l *link) pageURL(path string) string {
 	if portal := l.master.cfg.PortalURL; portal != nil {
 		if url := portal(ipOf(l.conn.LocalAddr())); url != "" {
 			return url + path

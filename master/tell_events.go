@@ -14,3 +14,18 @@ type Events interface {
 	// Result says what a stored match has decided, and what comes next.
 	Result(ctx context.Context, match *model.JudgedMatch, url func(path string) string) ([]string, error)
 }
+
+// eventQuestion is one of the methods of [Events].
+type eventQuestion func(Events, context.Context, *model.JudgedMatch, func(string) string) ([]string, error)
+
+// eventLines gives none after a failure: the match counts whether or not its players are told.
+func (l *link) eventLines(ctx context.Context, ask eventQuestion, match *model.JudgedMatch) []string {
+	if l.master.cfg.Events == nil {
+		return nil
+	}
+	lines, err := ask(l.master.cfg.Events, ctx, match, l.pageURL)
+	if err != nil {
+		l.master.cfg.Logger.WarnContext(ctx, "cannot tell players about their event", "error", err)
+	}
+	return lines
+}

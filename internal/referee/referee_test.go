@@ -22,7 +22,7 @@ import (
 func TestAnEventPlaysItselfOut(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		w := newWorld(t, st)
-		id := w.start(bracket.Rules{Knockout: bracket.Single, Pool: []string{"Ot"}, BestOf: bracket.BestOf{Final: 3}}, 1, "ann", "bob", "cat", "dan")
+		id := w.start(bracket.Rules{Knockout: bracket.Single, Pool: []string{"ot"}, BestOf: bracket.BestOf{Final: 3}}, 1, "ann", "bob", "cat", "dan")
 		w.wantTold(w.open(statstest.Ranked, w.duel("ot", "ann", "bob").Record()), "")
 		w.wantTold(w.play(w.won("ot", "ann", "bob")), "")
 
@@ -30,8 +30,8 @@ func TestAnEventPlaysItselfOut(t *testing.T) {
 		w.wantTold(told, "event game: Cup, Semi-finals, one game decides")
 		w.wantTold(w.play(w.won("ot", "dan", "ann")), "Cup, Semi-finals: dan beats ann 1 : 0\n"+
 			"next for dan: Final, once the opponent is known: http://portal/events/1/pairings/w2-1\nann is out")
-		w.wantTold(w.play(w.won("ot", "bob", "cat")), "Cup, Semi-finals: bob beats cat 1 : 0\nnext for bob: Final against dan on Ot\ncat is out")
-		w.wantTold(w.play(w.won("ot", "bob", "dan")), "Cup, Final: dan 0 : 1 bob. Play the next game on Ot")
+		w.wantTold(w.play(w.won("OT", "bob", "cat")), "Cup, Semi-finals: bob beats cat 1 : 0\nnext for bob: Final against dan on ot\ncat is out")
+		w.wantTold(w.play(w.won("ot", "bob", "dan")), "Cup, Final: dan 0 : 1 bob. Play the next game on ot")
 		w.wantTold(w.play(w.won("ot", "bob", "dan")), "Cup, Final: bob beats dan 2 : 0\nbob wins Cup: http://portal/events/1\ndan finishes in place 2")
 		w.wantWinner(id, "bob")
 		if game := w.event(id).Bracket.Pairing("w1-1").Games[0]; game.Score != [2]int{4, 9} || game.MatchID != 2 {
@@ -64,7 +64,7 @@ func TestPlayersAreToldWhyAMatchDoesNotCount(t *testing.T) {
 	} {
 		want := "not counted for Cup, Final: " + c.want
 		w.wantTold(w.open(c.server, c.duel.Record()), want)
-		w.pass(recordtest.Limit)
+		w.pass(recordtest.Limit.Duration())
 		w.wantTold(w.arrive(c.server, w.Now(), c.duel.Frag(c.duel.first, c.duel.second, 3).Finish()), want)
 	}
 	w.wantWinner(id, "")
@@ -158,7 +158,7 @@ func TestLateAndResentRecords(t *testing.T) {
 		w.play(w.won(maps[1], "ann", "bob")) // on a map that has been played
 		w.wantWinner(id, "")
 
-		w.arrive(statstest.Ranked, evening.Add(recordtest.Limit), w.won(maps[0], "ann", "bob"))
+		w.arrive(statstest.Ranked, evening.Add(recordtest.Limit.Duration()), w.won(maps[0], "ann", "bob"))
 		w.wantWinner(id, "ann")
 	})
 }
