@@ -42,6 +42,8 @@ type Form struct {
 	Button string
 	// Danger marks a change that cannot be undone.
 	Danger bool
+	// Quiet tones down the button of a form that is one of many on its page.
+	Quiet bool
 	// Back is where Cancel leads, if there is to be such a link.
 	Back string
 }
@@ -57,7 +59,12 @@ const (
 	CheckField            // ticked if its value is not empty
 	ChoiceField           // one of Options
 	HiddenField
+	NumberField
+	TimeField // a day and a time of day, as [TimeLayout] writes them
 )
+
+// TimeLayout is the value of a TimeField.
+const TimeLayout = "2006-01-02T15:04"
 
 // Field is one question of a form.
 type Field struct {
@@ -69,6 +76,9 @@ type Field struct {
 	Max      int
 	Optional bool
 	Options  []Option
+	// Section is a heading above the field. Short fields stand side by side where there is room.
+	Section string
+	Short   bool
 }
 
 // Option is one answer of a ChoiceField.

@@ -16,3 +16,51 @@ func Event(id int64) string { return Events + "/" + strconv.FormatInt(id, 10) }
 func Pairing[Key ~string](eventID int64, key Key) string {
 	return Event(eventID) + "/pairings/" + string(key)
 }
+
+// Group is the page of an event's group, counted from 1.
+func Group(eventID int64, number int) string {
+	return Event(eventID) + "/groups/" + strconv.Itoa(number)
+}
+
+// Entry is the page on which an entrant's players, and the organiser, act for it.
+func Entry(eventID, entrantID int64) string {
+	return Event(eventID) + "/entrants/" + strconv.FormatInt(entrantID, 10)
+}
+
+// What follows the path of [Event], as [Manage] does too.
+const (
+	SignUp        = "/sign-up"
+	NextGame      = "/next"
+	EditEvent     = "/edit"
+	MoveSeed      = "/seed"
+	SeedByRating  = "/seed-by-rating"
+	StartEvent    = "/start"
+	UnstartEvent  = "/unstart"
+	CancelEvent   = "/cancel"
+	RestoreEvent  = "/restore"
+	HandOverEvent = "/hand-over"
+)
+
+// What follows the path of [Entry], as [Invite] and [Dismiss] do too.
+const (
+	CheckIn      = "/check-in"
+	UndoCheckIn  = "/undo-check-in"
+	AnswerTeam   = "/answer"
+	RenameTeam   = "/rename"
+	HideTeamName = "/hide-name"
+	ShowTeamName = "/show-name"
+	Withdraw     = "/withdraw"
+	Disqualify   = "/disqualify"
+	Reinstate    = "/reinstate"
+)
+
+// What follows the path of [Pairing], as [Manage] does too.
+const (
+	Strike      = "/strike"
+	RestartVeto = "/restart"
+	Walkover    = "/walkover"
+	Correct     = "/correct"
+	UndoRuling  = "/undo-ruling"
+	Attach      = "/attach"
+	Detach      = "/detach"
+)
