@@ -1,7 +1,9 @@
-// Package mastercfg reads the accounts out of a stock master's master.cfg.
+// Package mastercfg reads accounts as communities keep them: in a stock master's master.cfg, in a game
+// server's script, or in waiter's users.json.
 package mastercfg
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,27 +15,31 @@ import (
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/badlines"
 	"github.com/sauerworld/sauerworld/internal/cubescript"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/secret"
 )
 
-const (
-	// maxConfigSize is room for about three million accounts.
-	maxConfigSize = 256 << 20
-	// maxProblems is how many bad lines one error names.
-	maxProblems = 10
-)
+// maxConfigSize is room for about three million accounts.
+const maxConfigSize = 256 << 20
 
-// Config is what a stock master's master.cfg says about accounts.
+// Config is what a file says about accounts.
 type Config struct {
-	// Notes tell of lines that were passed over but may have been meant to add accounts.
+	// Notes tell of what was passed over, but may have been meant to take effect.
 	Notes []string
 
 	users []user
-	// place is each user's index, by exact name.
-	place map[string]int
+	// place is each user's index.
+	place map[userKey]int
+	bad   badlines.List
+	// bans and privileges count the lines that have one.
+	bans, privileges lineCount
 }
+
+// userKey is what a game server tells its users apart by. A master has no domains.
+// A domain can be a secret, so no message shows one.
+type userKey struct{ name, domain string }
 
 type user struct {
 	line int
@@ -42,47 +48,64 @@ type user struct {
 	publicKey string
 }
 
-// Read finds the accounts that the stock master would have after running the script:
-// a later adduser replaces an earlier one, and clearusers forgets all so far. Other commands are
-// passed over. The error names the bad lines, and never repeats a key.
+type lineCount struct{ first, total int }
+
+func (c *lineCount) add(line int) { c.first, c.total = cmp.Or(c.first, line), c.total+1 }
+
+// Read finds the accounts that a master or a game server would have after reading the file: a later
+// adduser replaces an earlier one, and clearusers forgets all so far. Other commands are passed over.
+// Bad lines are no error yet, so that [Config.Changes] can name them together with those that clash.
 func Read(r io.Reader) (*Config, error) {
 	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	script, err := io.ReadAll(io.LimitReader(decoded, maxConfigSize+1))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxConfigSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(script) > maxConfigSize {
+	if len(text) > maxConfigSize {
 		return nil, model.Errorf(model.Invalid, "the file is over %d MiB: split it", maxConfigSize>>20)
 	}
 
-	cfg := &Config{place: map[string]int{}}
-	var bad problems
-	for s := cubescript.NewScanner(string(script)); ; {
-		st, err := s.Next()
-		if bad.add(st.Line, err); len(st.Words) == 0 {
-			break
-		}
-		bad.add(st.Line, cfg.apply(st))
+	cfg := &Config{place: map[userKey]int{}}
+	if startOfJSON.Match(text) {
+		cfg.readJSON(text)
+	} else {
+		cfg.readScript(string(text))
 	}
-	if bad.total == 0 && len(cfg.users) == 0 {
-		return nil, model.Errorf(model.Invalid, "%s", strings.Join(append([]string{`found no line like adduser "NAME" "PUBKEY"`}, cfg.Notes...), "\n"))
+	if c := cfg.privileges; c.total > 0 {
+		cfg.note(c.first, "privileges are not imported (%s): sauerworld admin promote NAME makes an admin", model.Plural(c.total, "line"))
 	}
-	if bad.total > 0 {
-		return nil, bad.err()
+	if c := cfg.bans; c.total > 0 {
+		cfg.note(c.first, "bans of addresses are not imported (%s): keep them on your game servers, or in a firewall", model.Plural(c.total, "line"))
+	}
+	if cfg.bad.Len() == 0 && len(cfg.users) == 0 {
+		const nothing = `found no line like adduser "NAME" "PUBKEY", no user as waiter lists them, and no header of matches`
+		return nil, model.Errorf(model.Invalid, "%s", strings.Join(append([]string{nothing}, cfg.Notes...), "\n"))
 	}
 	return cfg, nil
+}
+
+func (cfg *Config) readScript(script string) {
+	for s := cubescript.NewScanner(script); ; {
+		st, err := s.Next()
+		if cfg.bad.Add(st.Line, err); len(st.Words) == 0 {
+			return
+		}
+		cfg.bad.Add(st.Line, cfg.apply(st))
+	}
 }
 
 func (cfg *Config) apply(st cubescript.Statement) error {
 	verb, args := verbOf(st.Words[0]), st.Words[1:]
 	switch {
 	case verb == "adduser":
-		return cfg.add(st.Line, args)
+		return cfg.addUser(st.Line, args)
 	case verb == "clearusers":
 		if len(cfg.users) > 0 {
 			cfg.note(st.Line, "clearusers drops the %s above it", model.Plural(len(cfg.users), "account"))
 		}
-		cfg.users, cfg.place = nil, map[string]int{}
+		cfg.users, cfg.place = nil, map[userKey]int{}
+	case verb == "ban", verb == "gban", verb == "servban", verb == "ipban":
+		cfg.bans.add(st.Line)
 	case verb == "exec":
 		cfg.note(st.Line, "exec is not followed: if that file has accounts, import it too")
 	case strings.HasPrefix(verb, "#"):
@@ -116,27 +139,50 @@ func isPublicKey(w cubescript.Word) bool {
 	return err == nil && secret.LooksRandom(w.Text)
 }
 
-func (cfg *Config) add(line int, args []cubescript.Word) error {
-	switch {
-	case len(args) < 2:
+// addUser takes a master's NAME PUBKEY, or a game server's NAME DOMAIN PUBKEY [PRIVILEGE].
+func (cfg *Config) addUser(line int, args []cubescript.Word) error {
+	if len(args) < 2 {
 		return errors.New("adduser needs a name and a public key")
-	case args[0].Computed || args[1].Computed:
-		return errors.New("scripts are not run: put the name and the key in double quotes")
-	case slices.ContainsFunc(args[2:], isPublicKey):
-		return errors.New("adduser takes one name, without spaces, and then one public key")
 	}
-	name, err := account.ParseName(args[0].Text)
+	name, key, rest := args[0], args[1], args[2:]
+	var domain string
+	if hasDomain(args) {
+		domain, key, rest = args[1].Text, args[2], args[3:]
+		// The game gives master to a user without a privilege, and none for a word that starts with n.
+		if len(rest) == 0 || !strings.HasPrefix(model.FoldName(rest[0].Text), "n") {
+			cfg.privileges.add(line)
+		}
+	}
+	switch {
+	case name.Computed || key.Computed:
+		return errors.New("scripts are not run: put the name and the key in double quotes")
+	case slices.ContainsFunc(rest, isPublicKey):
+		return errors.New("adduser takes one name, without spaces, perhaps a domain, and then one public key")
+	}
+	return cfg.add(line, userKey{name.Text, domain}, key.Text)
+}
+
+// hasDomain tells the two forms of adduser apart, also when the key is mistyped.
+func hasDomain(args []cubescript.Word) bool {
+	if len(args) < 3 || isPublicKey(args[1]) || strings.HasPrefix(args[2].Text, "#") {
+		return false
+	}
+	return isPublicKey(args[2]) || !secret.LooksRandom(args[1].Text)
+}
+
+func (cfg *Config) add(line int, who userKey, publicKey string) error {
+	name, err := account.ParseName(who.name)
 	if err != nil {
 		return err
 	}
-	key, err := auth.ParsePublicKey(strings.TrimSpace(args[1].Text))
+	key, err := auth.ParsePublicKey(strings.TrimSpace(publicKey))
 	if err != nil {
 		return err
 	}
 	added := user{line: line, name: name, publicKey: key.Reveal()}
-	i, repeated := cfg.place[name.Display]
+	i, repeated := cfg.place[who]
 	if !repeated {
-		cfg.place[name.Display] = len(cfg.users)
+		cfg.place[who] = len(cfg.users)
 		cfg.users = append(cfg.users, added)
 		return nil
 	}
@@ -149,31 +195,4 @@ func (cfg *Config) add(line int, args []cubescript.Word) error {
 
 func (cfg *Config) note(line int, format string, args ...any) {
 	cfg.Notes = append(cfg.Notes, fmt.Sprintf("line %d: ", line)+fmt.Sprintf(format, args...))
-}
-
-// problems gathers bad lines, so that a file need not be mended one run at a time.
-type problems struct {
-	first []string
-	total int
-}
-
-// add takes err, unless it is nil.
-func (p *problems) add(line int, err error) {
-	if err == nil {
-		return
-	}
-	if p.total++; p.total <= maxProblems {
-		p.first = append(p.first, fmt.Sprintf("line %d: %v", line, err))
-	}
-}
-
-func (p *problems) err() error {
-	if p.total == 0 {
-		return nil
-	}
-	text := strings.Join(p.first, "\n")
-	if p.total > maxProblems {
-		text += fmt.Sprintf("\nand %d more", p.total-maxProblems)
-	}
-	return model.Errorf(model.Invalid, "%s", text)
 }

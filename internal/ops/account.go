@@ -1,14 +1,11 @@
 package ops
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/account"
-	"github.com/sauerworld/sauerworld/internal/mastercfg"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/secret"
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -20,8 +17,8 @@ const ClaimDays = 30
 // Claim is a name with the code that lets someone take it, or set its key.
 type Claim struct{ Name, Code string }
 
-// PrepareName keeps a free name for whoever brings the code. Preparing it again ends the earlier code.
-// If the code goes to a visitor, forNick is their nickname, for the log. Its refusal is NameTaken.
+// PrepareName keeps a free name, or an unclaimed account, for whoever brings the code. Preparing it again ends
+// the earlier code. If the code goes to a visitor, forNick is their nickname, for the log. Its refusal is NameTaken.
 func (s *Service) PrepareName(ctx context.Context, actor Actor, text, forNick string) (Claim, error) {
 	if err := actor.may(ToManageAccounts); err != nil {
 		return Claim{}, err
@@ -40,7 +37,7 @@ func (s *Service) PrepareName(ctx context.Context, actor Actor, text, forNick st
 }
 
 func (s *Service) prepare(ctx context.Context, tx *store.Tx, name model.Name, code string) error {
-	if err := checkNameIsFree(ctx, tx.Queries, name); err != nil {
+	if _, err := checkNameIsToBeHad(ctx, tx.Queries, name); err != nil {
 		return err
 	}
 	claims, err := tx.ClaimsLike(ctx, name, s.cfg.Now())
@@ -55,7 +52,7 @@ func (s *Service) prepare(ctx context.Context, tx *store.Tx, name model.Name, co
 	return tx.SetClaim(ctx, name, secret.Hash(code), s.cfg.Now(), ClaimDays*24*time.Hour)
 }
 
-// AddAccount makes an account for a key that the actor vouches for. Its refusal is NameTaken.
+// AddAccount makes an account, or hands over an unclaimed one, for a key that the actor vouches for. Its refusal is NameTaken.
 func (s *Service) AddAccount(ctx context.Context, actor Actor, text string, key auth.PublicKey) (made Keyed, err error) {
 	if err := actor.may(ToManageAccounts); err != nil {
 		return made, err
@@ -68,7 +65,7 @@ func (s *Service) AddAccount(ctx context.Context, actor Actor, text string, key 
 		return made, model.Errorf(model.Invalid, "an account needs a public key")
 	}
 	err = s.commit(ctx, actor, ToManageAccounts, func(tx *store.Tx) (e model.LogEntry, err error) {
-		if err := checkNameIsFree(ctx, tx.Queries, name); err != nil {
+		if _, err := checkNameIsToBeHad(ctx, tx.Queries, name); err != nil {
 			return e, err
 		}
 		made, err = s.create(ctx, tx, name, key)
@@ -88,26 +85,4 @@ func (s *Service) ResetKey(ctx context.Context, actor Actor, name string) (Claim
 		return about(a, model.EventKeyReset), err
 	})
 	return Claim{Name: reset.Name, Code: code}, err
-}
-
-// Imported counts the accounts of a file that were new, and those that were there already with the same key.
-type Imported struct{ Added, Known int }
-
-var errNothingNew = errors.New("the file has no new account")
-
-// Import adds the accounts of a master.cfg, all or none. It never changes an account that exists.
-func (s *Service) Import(ctx context.Context, actor Actor, file *mastercfg.Config) (Imported, error) {
-	var added int
-	err := s.commit(ctx, actor, ToImport, func(tx *store.Tx) (e model.LogEntry, err error) {
-		accounts, err := file.NewAccounts(ctx, tx.Queries, s.cfg.Now())
-		if added = len(accounts); err != nil || added == 0 {
-			return e, cmp.Or(err, errNothingNew)
-		}
-		_, err = tx.AddAccounts(ctx, accounts...)
-		return model.LogEntry{Event: model.EventAccountsImported, Params: []string{model.Plural(added, "account")}}, err
-	})
-	if err != nil && !errors.Is(err, errNothingNew) {
-		return Imported{}, err
-	}
-	return Imported{Added: added, Known: file.Len() - added}, nil
 }

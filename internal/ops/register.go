@@ -31,7 +31,7 @@ type Keyed struct {
 	RecoveryCode string
 }
 
-// Register makes an account for the offered key.
+// Register makes an account for the offered key, or gives it an unclaimed one.
 // Its refusals are NameTaken, NameNotPrepared, NameKept, WrongCode, NotProved and KeyTaken.
 func (s *Service) Register(ctx context.Context, actor Actor, o Offer) (made Keyed, err error) {
 	if err := actor.may(ToRegister); err != nil {
@@ -68,9 +68,10 @@ func (s *Service) Register(ctx context.Context, actor Actor, o Offer) (made Keye
 	return made, err
 }
 
-// mayRegister checks that the name is free and is this visitor's to take. The event says on what ground.
+// mayRegister checks that the name is to be had, and is this visitor's to take. The event says on what ground.
 func (s *Service) mayRegister(ctx context.Context, q store.Queries, actor Actor, name model.Name, o Offer) (model.LogEvent, error) {
-	if err := checkNameIsFree(ctx, q, name); err != nil {
+	unclaimed, err := checkNameIsToBeHad(ctx, q, name)
+	if err != nil {
 		return "", err
 	}
 	claims, err := q.ClaimsLike(ctx, name, s.cfg.Now())
@@ -84,12 +85,17 @@ func (s *Service) mayRegister(ctx context.Context, q store.Queries, actor Actor,
 		return "", err
 	case len(claims) > 0 || forAdmin: // An admin's name stays kept after its claim has expired.
 		return model.EventRegisteredPrepared, s.checkClaim(actor, claims, name, o)
-	case model.FoldName(actor.Gauth) == name.Key:
+	case model.FoldName(actor.Gauth) == name.Key && (unclaimed == nil || unclaimed.ByGauth):
 		return model.EventRegisteredByGauth, nil
-	case s.cfg.Registration == Open:
+	case s.cfg.Registration == Open && unclaimed == nil:
 		return model.EventRegistered, nil
 	case o.Code != "":
 		return "", s.checkClaim(actor, nil, name, o)
+	case unclaimed != nil && unclaimed.ByGauth:
+		return "", refuse(NameNotPrepared, name.Display, model.Forbidden, "%s has imported matches, and is kept for their player", unclaimed.Name)
+	case unclaimed != nil:
+		return "", refuse(NameKept, name.Display, model.Forbidden,
+			"%s has imported matches, and is kept for their player, who gets a claim code from an admin", unclaimed.Name)
 	}
 	return "", refuse(NameNotPrepared, name.Display, model.Forbidden, "the name %s has not been prepared", name.Display)
 }
@@ -129,8 +135,15 @@ func (o Offer) prove(ctx context.Context) error {
 	return nil
 }
 
-func checkNameIsFree(ctx context.Context, q store.Queries, name model.Name) error {
-	return withReason(account.CheckNameIsFree(ctx, q, name, 0), model.Conflict, NameTaken)
+// checkNameIsToBeHad refuses a name unless it is free, or that of an unclaimed account, which it then returns.
+func checkNameIsToBeHad(ctx context.Context, q store.Queries, name model.Name) (*store.Unclaimed, error) {
+	unclaimed, err := q.UnclaimedNamed(ctx, name)
+	if is, err := model.Exists(err); err != nil {
+		return nil, err
+	} else if is && !unclaimed.Banned {
+		return &unclaimed, nil
+	}
+	return nil, withReason(account.CheckNameIsFree(ctx, q, name, 0), model.Conflict, NameTaken)
 }
 
 // checkKeyIsNew catches two players whose clocks gave rndstr the same seed. It must come
@@ -143,14 +156,22 @@ func checkKeyIsNew(ctx context.Context, q store.Queries, key auth.PublicKey) err
 	return err
 }
 
-// create makes an account whose name the caller has found free.
+// create gives a key the account of a name that has passed [checkNameIsToBeHad].
 func (s *Service) create(ctx context.Context, tx *store.Tx, name model.Name, key auth.PublicKey) (made Keyed, err error) {
 	if err := tx.DeleteClaim(ctx, name.Key); err != nil {
 		return made, err
 	}
 	made = Keyed{Name: name.Display, KeyID: model.NewKeyID(key.Reveal(), 0), RecoveryCode: secret.NewCode()}
-	made.AccountID, err = tx.AddAccounts(ctx,
-		store.NewAccount{Name: name, PublicKey: key.Reveal(), RecoveryHash: secret.Hash(made.RecoveryCode), JoinedAt: s.cfg.Now()})
+	switch unclaimed, failure := tx.UnclaimedNamed(ctx, name); {
+	case failure == nil:
+		made.AccountID, made.Name = unclaimed.AccountID, unclaimed.Name
+		made.KeyID, err = tx.SetKey(ctx, made.AccountID, key.Reveal(), secret.Hash(made.RecoveryCode), s.cfg.Now())
+	case model.CodeOf(failure) == model.NotFound:
+		made.AccountID, err = tx.AddAccounts(ctx,
+			store.NewAccount{Name: name, PublicKey: key.Reveal(), RecoveryHash: secret.Hash(made.RecoveryCode), JoinedAt: s.cfg.Now()})
+	default:
+		err = failure
+	}
 	return made, err
 }
 

@@ -187,7 +187,7 @@ func fromRecord(serverID int64, rec *record.Record) (*model.Match, error) {
 	}
 	m := judge.FromRecord(rec)
 	m.ServerID, m.Vouched = serverID, true
-	m.Digest = digest(binary.AppendVarint(rec.ID[:], serverID))
+	m.Digest = digest(rec.ID[:])
 	return m, nil
 }
 

@@ -29,9 +29,9 @@ func insert(ctx context.Context, tx *store.Tx, matches []*model.Match) ([]*model
 	var fresh []*model.Match
 	originals := make(map[*model.Match]*model.Match)
 	for _, m := range matches {
-		original := latest[m.Digest]
-		if original != nil && m.Record == nil && m.EndedAt.Sub(original.EndedAt).Abs() > repeatWindow {
-			original = nil
+		original, err := originalOf(ctx, tx, m, latest[m.Digest])
+		if err != nil {
+			return nil, err
 		}
 		if original == nil && m.Evidence == model.BoardOnly {
 			if original, err = reportOf(ctx, tx, m, fresh); err != nil {
@@ -41,7 +41,7 @@ func insert(ctx context.Context, tx *store.Tx, matches []*model.Match) ([]*model
 		if original != nil {
 			originals[m] = original
 		} else {
-			latest[m.Digest], fresh = m, append(fresh, m)
+			latest[m.Digest], fresh = append(latest[m.Digest], m), append(fresh, m)
 		}
 	}
 
@@ -55,6 +55,28 @@ func insert(ctx context.Context, tx *store.Tx, matches []*model.Match) ([]*model
 		repeat.ID = original.ID
 	}
 	return fresh, nil
+}
+
+// originalOf returns the match that m repeats, among those with its digest, or nil.
+//
+// A record's id holds only for its own server, so that no other can take it first. But a server whose key
+// or history an admin has passed on retires, and may send the record again under its other number.
+func originalOf(ctx context.Context, tx *store.Tx, m *model.Match, alike []*model.Match) (original *model.Match, err error) {
+	for _, other := range alike {
+		same := other.ServerID == m.ServerID
+		switch {
+		case m.Record == nil:
+			same = m.EndedAt.Sub(other.EndedAt).Abs() <= repeatWindow
+		case !same:
+			if same, err = tx.AnyRetired(ctx, other.ServerID, m.ServerID); err != nil {
+				return nil, err
+			}
+		}
+		if same {
+			original = other
+		}
+	}
+	return original, nil
 }
 
 // reportOf returns the reported match of a game that was seen on the info port, or nil.

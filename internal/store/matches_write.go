@@ -111,15 +111,23 @@ func (tx *Tx) insertRecords(ctx context.Context, matches []*model.Match) error {
 	return rows.close()
 }
 
-// LatestByDigest returns the newest match that has each of these digests, with only ID and EndedAt set.
-func (q Queries) LatestByDigest(ctx context.Context, digests []int64) (map[int64]*model.Match, error) {
-	latest := make(map[int64]*model.Match)
-	var digest, id, endedAt int64
-	query := "SELECT digest, MAX(id), MAX(ended_at) FROM matches WHERE digest" + in(digests) + " GROUP BY digest"
-	return latest, q.each(ctx, query, []any{&digest, &id, &endedAt}, func() error {
-		latest[digest] = &model.Match{ID: id, EndedAt: model.UnixTime(endedAt)}
+// LatestByDigest returns, for each of these digests, the newest match of each server that has it.
+// Only ID, ServerID and EndedAt are set.
+func (q Queries) LatestByDigest(ctx context.Context, digests []int64) (map[int64][]*model.Match, error) {
+	latest := make(map[int64][]*model.Match)
+	var digest, serverID, id, endedAt int64
+	query := "SELECT digest, server_id, MAX(id), MAX(ended_at) FROM matches" + q.dialect.useIndex("matches_digest") +
+		" WHERE digest" + in(digests) + " GROUP BY digest, server_id"
+	return latest, q.each(ctx, query, []any{&digest, &serverID, &id, &endedAt}, func() error {
+		latest[digest] = append(latest[digest], &model.Match{ID: id, ServerID: serverID, EndedAt: model.UnixTime(endedAt)})
 		return nil
 	})
+}
+
+// AnyRetired reports whether one of these servers has retired.
+func (q Queries) AnyRetired(ctx context.Context, serverIDs ...int64) (bool, error) {
+	count, err := q.number(ctx, "SELECT COUNT(*) FROM servers WHERE tenure = ? AND id"+in(serverIDs), model.Retired)
+	return count > 0, err
 }
 
 // ClansOf returns the clan that each of these accounts is in now, if any.
