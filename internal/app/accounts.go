@@ -21,9 +21,28 @@ func (s *services) operatorOps(con *console, trust limit.Trust) *ops.Service {
 
 // newOps returns the operations for one of the node's roles.
 func (n *node) newOps(log *publiclog.Writer) *ops.Service {
-	return ops.New(ops.Config{
-		Store: n.store, Log: log, Directory: n.accounts, Registration: ops.Registration(n.Registration), Trust: n.Trust, Now: time.Now,
-	})
+	cfg := ops.Config{Store: n.store, Log: log, Directory: n.accounts, Registration: ops.Registration(n.Registration), Trust: n.Trust, Now: time.Now}
+	if !n.demo {
+		cfg.GauthHas = n.gauthHas
+	}
+	return ops.New(cfg)
+}
+
+// gauthHas asks the official master for a challenge to each name, which it gives only for one that it has.
+func (n *node) gauthHas(ctx context.Context, names ...string) (bool, error) {
+	const patience = 5 * time.Second // for three names, since that master answers once a second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	var linked sync.WaitGroup
+	defer linked.Wait()
+	defer cancel()
+	official := client.New(client.Config{Addr: n.GauthMaster, Stock: true, Logger: n.log})
+	linked.Go(func() { _ = official.Run(ctx) }) // It returns only nil.
+	for _, name := range names {
+		if _, err := official.Challenge(ctx, name); !errors.Is(err, client.ErrRefused) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // newLobbyCommands returns an empty room, and the commands of its visitors.

@@ -54,7 +54,7 @@ func (rd *reader) cell(c column) string {
 func (rd *reader) fault(c column, err error) { rd.bad.AddCell(rd.line, rd.header.name(c), err) }
 
 func (rd *reader) addRow() {
-	if blank(rd.cells) || rd.isHeader() {
+	if blank(rd.cells) || rd.isNote() || rd.isHeader() {
 		return
 	}
 	if err := rd.header.checkWidth(rd.cells); err != nil {
@@ -80,6 +80,8 @@ func (rd *reader) addRow() {
 		rd.file.addRow(g, r)
 	}
 }
+
+func (rd *reader) isNote() bool { return strings.HasPrefix(rd.cells[0], noteMark) && blank(rd.cells[1:]) }
 
 // isHeader reports whether the row is the header, which files that were joined have several times.
 func (rd *reader) isHeader() bool {
@@ -142,14 +144,14 @@ func (rd *reader) readMap() int32 {
 
 func (rd *reader) readRow(mode model.Mode) row {
 	r := row{who: rd.readWho()}
-	r.frags, _ = rd.readCount(colFrags, -model.MaxCount, model.MaxCount)
-	r.deaths, _ = rd.readCount(colDeaths, 0, model.MaxCount)
-	r.damage, _ = rd.readCount(colDamage, 0, model.MaxDamage)
-	r.shotDamage, _ = rd.readCount(colShotDamage, 0, model.MaxDamage)
-	r.flags, r.hasFlags = rd.readCount(colFlags, 0, model.MaxCount)
+	r.frags, _ = rd.readCount(colFrags)
+	r.deaths, _ = rd.readCount(colDeaths)
+	r.damage, _ = rd.readCount(colDamage)
+	r.shotDamage, _ = rd.readCount(colShotDamage)
+	r.flags, r.hasFlags = rd.readCount(colFlags)
 	if team := unguard(rd.cell(colTeam)); team != "" && mode.Teams() {
 		r.team = rd.readText(colTeam, team, &rd.teams) + 1
-		r.teamScore, r.hasTeamScore = rd.readCount(colTeamScore, -model.MaxDamage, model.MaxDamage)
+		r.teamScore, r.hasTeamScore = rd.readCount(colTeamScore)
 	}
 	var err error
 	r.result, err = parseResult(rd.cell(colResult))
@@ -157,15 +159,21 @@ func (rd *reader) readRow(mode model.Mode) row {
 	return r
 }
 
+// ranges is what the columns of numbers may hold.
+var ranges = [columnCount]struct{ least, most int64 }{
+	colFrags: {-model.MaxCount, model.MaxCount}, colDeaths: {0, model.MaxCount}, colFlags: {0, model.MaxCount},
+	colDamage: {0, model.MaxDamage}, colShotDamage: {0, model.MaxDamage}, colTeamScore: {-model.MaxDamage, model.MaxDamage},
+}
+
 // readCount also reports whether the cell has a number, as only that of frags must.
-func (rd *reader) readCount(c column, least, most int64) (int32, bool) {
+func (rd *reader) readCount(c column) (int32, bool) {
 	cell := rd.cell(c)
 	if cell == "" && c != colFrags {
 		return 0, false
 	}
 	n, err := wholeNumber(cell, rd.header.separator)
-	if err == nil && (n < least || n > most) {
-		err = fmt.Errorf("%d is not from %d to %d", n, least, most)
+	if r := ranges[c]; err == nil && (n < r.least || n > r.most) {
+		err = fmt.Errorf("%d is not from %d to %d", n, r.least, r.most)
 	}
 	rd.fault(c, err)
 	return int32(n), true
@@ -244,7 +252,7 @@ func (rd *reader) checkFits(g, shared *game, r *row) {
 				rd.fault(colPlayer, fmt.Errorf("%s has a row already in the match of line %d", rd.file.Players[r.who-1].Display, g.line))
 				return
 			}
-			if r.hasTeamScore && earlier.hasTeamScore && earlier.team == r.team && earlier.teamScore != r.teamScore {
+			if r.hasTeamScore && earlier.hasTeamScore && earlier.team == r.team && earlier.teamScore != r.teamScore && !shared.friendly {
 				rd.fault(colTeamScore, errors.New("an earlier row gives this team another score"))
 				return
 			}

@@ -1,87 +1,100 @@
 package matchcsv
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/csv"
-	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
-// written are the columns that a [Writer] fills.
+// written are the columns that [Rows] fills.
 var written = [...]column{
 	colMatch, colTime, colMode, colMap, colPlayer, colGuest, colTeam, colTeamScore,
 	colFrags, colDeaths, colDamage, colShotDamage, colFlags, colResult, colRated,
 }
 
-// A Writer writes matches so that [Read] takes them again, and a spreadsheet takes no cell for a formula.
-type Writer struct {
-	table *csv.Writer
-	rows  int
+// noteMark starts a row that has only words for whoever opens the file.
+const noteMark = "#"
+
+// Header returns the start of a file. Its byte order mark tells spreadsheets that it is UTF-8.
+func Header() []byte { return append([]byte("\uFEFF"), encode(columnNames)...) }
+
+// Note returns a row that [Read] passes over.
+func Note(text string) []byte {
+	return encode([columnCount]string{colMatch: guard(noteMark + " " + text)})
 }
 
-// NewWriter starts a file with its header. The byte order mark tells spreadsheets that it is UTF-8.
-func NewWriter(w io.Writer) *Writer {
-	names := columnNames
-	names[written[0]] = "\uFEFF" + names[written[0]]
-	out := &Writer{table: csv.NewWriter(w)}
-	out.write(&names)
-	return out
-}
-
-// Add writes a row for each player of a match. Watchers are left out.
-func (w *Writer) Add(m *view.Match) {
+// Rows returns a row for each player of a match, watchers apart. [Read] takes them again, and a
+// spreadsheet takes no cell for a formula.
+func Rows(m *view.Match) []byte {
+	rows := make([][columnCount]string, 0, len(m.Lines))
+	shared := [columnCount]string{
+		colMatch: strconv.FormatInt(m.ID, 10), colTime: m.EndedAt.UTC().Format(time.RFC3339), colMode: m.Mode.String(),
+		colMap: textCell(m.Map, model.HiddenText), colRated: "no",
+	}
+	if m.Unrated == model.Rated {
+		shared[colRated] = "yes"
+	}
 	for _, line := range m.Lines {
-		if line.Watcher {
-			continue
+		if !line.Watcher {
+			rows = append(rows, shared)
+			fillRow(&rows[len(rows)-1], m, line)
 		}
-		cells := [columnCount]string{
-			colMatch: strconv.FormatInt(m.ID, 10), colTime: m.EndedAt.UTC().Format(time.RFC3339), colMode: m.Mode.String(), colMap: guard(m.Map),
-			colFrags: strconv.Itoa(line.Frags), colDeaths: strconv.Itoa(line.Deaths), colFlags: strconv.Itoa(line.Flags),
-			colResult: line.Result.String(), colRated: "no",
-		}
-		switch {
-		case line.Gone:
-			cells[colGuest] = model.Erased
-		case line.AccountID == 0:
-			cells[colGuest] = guard(cmp.Or(clean(line.Name), line.StandIn()))
-		default:
-			cells[colPlayer] = guard(line.Name)
-		}
-		if at := slices.IndexFunc(m.Teams, func(t model.Team) bool { return t.Name == line.Team }); at >= 0 {
-			cells[colTeam], cells[colTeamScore] = guard(line.Team), strconv.Itoa(m.Teams[at].Score)
-		}
-		if m.KnowsDamage(line) {
-			cells[colDamage], cells[colShotDamage] = strconv.Itoa(line.Damage), strconv.Itoa(line.ShotDamage)
-		}
-		if line.Forfeit {
-			cells[colResult] = "forfeit"
-		}
-		if m.Unrated == model.Rated {
-			cells[colRated] = "yes"
-		}
-		w.write(&cells)
-		w.rows++
+	}
+	return encode(rows...)
+}
+
+func fillRow(cells *[columnCount]string, m *view.Match, line view.Line) {
+	// A server may put any number on its scoreboard.
+	count := func(c column, n int) {
+		cells[c] = strconv.FormatInt(min(max(int64(n), ranges[c].least), ranges[c].most), 10)
+	}
+	switch {
+	case line.Gone:
+		cells[colGuest] = model.Erased
+	case line.AccountID == 0:
+		cells[colGuest] = textCell(line.Name, line.StandIn())
+	default:
+		cells[colPlayer] = guard(line.Name)
+	}
+	if at := slices.IndexFunc(m.Teams, func(t model.Team) bool { return t.Name == line.Team }); at >= 0 {
+		cells[colTeam] = textCell(line.Team, "unnamed")
+		count(colTeamScore, m.Teams[at].Score)
+	}
+	count(colFrags, line.Frags)
+	count(colDeaths, line.Deaths)
+	count(colFlags, line.Flags)
+	if m.KnowsDamage(line) {
+		count(colDamage, line.Damage)
+		count(colShotDamage, line.ShotDamage)
+	}
+	if cells[colResult] = line.Result.String(); line.Forfeit {
+		cells[colResult] = "forfeit"
 	}
 }
 
-func (w *Writer) write(cells *[columnCount]string) {
-	var record [len(written)]string
-	for i, c := range written {
-		record[i] = cells[c]
-	}
-	_ = w.table.Write(record[:]) // Flush returns the first error.
+// textCell returns the cell for someone's text, or for a stand-in if that is blank.
+func textCell(text, standIn string) string {
+	return guard(cmp.Or(strings.Join(strings.FieldsFunc(clean(text), unicode.IsControl), " "), standIn))
 }
 
-// Rows returns the number of rows so far, the header apart.
-func (w *Writer) Rows() int { return w.rows }
-
-// Flush ends the file, and returns any error in writing it.
-func (w *Writer) Flush() error {
-	w.table.Flush()
-	return w.table.Error()
+func encode(rows ...[columnCount]string) []byte {
+	var text bytes.Buffer
+	table := csv.NewWriter(&text)
+	for i := range rows {
+		var cells [len(written)]string
+		for at, c := range written {
+			cells[at] = rows[i][c]
+		}
+		_ = table.Write(cells[:]) // A buffer cannot fail.
+	}
+	table.Flush()
+	return text.Bytes()
 }

@@ -50,6 +50,9 @@ func (s *Service) Rename(ctx context.Context, actor Actor, text string) error {
 	if err != nil {
 		return err
 	}
+	if err := s.checkGauthLeaves(ctx, actor, name); err != nil {
+		return err
+	}
 	return s.changeOwn(ctx, actor, ToOwnAccount, func(tx *store.Tx, own model.Account) (e model.LogEntry, err error) {
 		if own.Name == name.Display {
 			return e, model.Errorf(model.Invalid, "that is your name already")

@@ -21,6 +21,14 @@ func (q Queries) TimesDone(ctx context.Context, accountID int64, event model.Log
 	return times, failed(err)
 }
 
+// PassedGauthAs reports whether the log has an account pass gauth under a name.
+func (q Queries) PassedGauthAs(ctx context.Context, accountID int64, name model.Name) (bool, error) {
+	var passes []string
+	err := q.db(ctx).Table("log_entries"+q.dialect.useIndex("log_actor_kind")).Distinct().
+		Where("actor_id = ? AND kind = ? AND event = ?", accountID, string(model.LogAuth), string(model.EventGauthPassed)).Pluck("params", &passes).Error
+	return slices.ContainsFunc(passes, func(params string) bool { return model.FoldName(params) == encodeParams([]string{name.Key}) }), failed(err)
+}
+
 // PlayedMatch is an account's own row in a match.
 type PlayedMatch struct {
 	MatchID    int64     `json:"match"`
@@ -47,7 +55,8 @@ func (q Queries) PlayedMatches(ctx context.Context, accountID int64) ([]PlayedMa
 	all := []PlayedMatch{}
 	err := q.each(ctx, fmt.Sprintf(`SELECT m.id, m.ended_at, m.server_id, m.mode, COALESCE(maps.name, ''),
 		p.nick, p.team, p.frags, p.deaths, p.damage, p.shot_damage, p.flags, p.teamkills
-		FROM match_players p JOIN matches m ON m.id = p.match_id LEFT JOIN maps ON maps.id = m.map_id WHERE p.account_id = %d ORDER BY p.match_id`, accountID),
+		FROM match_players p JOIN matches m ON m.id = p.match_id LEFT JOIN maps ON maps.id = m.map_id
+		WHERE p.account_id = %d AND %s ORDER BY m.ended_at, m.id`, accountID, inHistory),
 		[]any{&m.MatchID, &ended, &m.ServerID, &mode, &m.Map, &m.Nick, &m.Team, &m.Frags, &m.Deaths, &m.Damage, &m.ShotDamage, &m.Flags, &m.Teamkills},
 		func() error {
 			m.EndedAt, m.Mode = model.UnixTime(ended), model.Mode(mode).String()
