@@ -133,8 +133,10 @@ func (c *call) promote(ctx context.Context) error {
 	case "", "admin":
 	case "moderator":
 		appoint, role = c.ops.MakeModerator, "a moderator"
+	case "organiser", "organizer":
+		appoint, role = c.ops.MakeOrganiser, "an organiser"
 	default:
-		return invalid("after the name comes the word moderator, or nothing for an admin")
+		return invalid("after the name comes the word moderator or organiser, or nothing for an admin")
 	}
 	p, err := appoint(ctx, c.actor, c.args[0])
 	if _, name := refused(err); err != nil {
@@ -154,7 +156,7 @@ func (c *call) promote(ctx context.Context) error {
 func (c *call) demote(ctx context.Context) error {
 	name, err := c.ops.Demote(ctx, c.actor, c.args[0])
 	if err == nil {
-		c.sayf("%s is no longer an admin or a moderator", name)
+		c.sayf("%s is no longer an admin, a moderator or an organiser", name)
 	}
 	return err
 }
