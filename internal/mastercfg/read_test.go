@@ -3,6 +3,7 @@ package mastercfg
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,15 @@ func publicKeyOf(private string) string {
 	return key.Public().Reveal()
 }
 
+// readWhole is Read, with bad lines for an error.
+func readWhole(file string) (*Config, error) {
+	cfg, err := Read(strings.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	return cfg, cfg.bad.Err()
+}
+
 const cleanConfig = "adduser \"pix\" \"KEYA\"\nadduser \"q?a#z/\" \"KEYB\"\n"
 
 func configVariants() map[string]string {
@@ -35,27 +45,31 @@ func configVariants() map[string]string {
 		return text
 	}
 	return map[string]string{
-		"clean":           cleanConfig,
-		"CRLF and BOM":    "\uFEFF" + strings.ReplaceAll(cleanConfig, "\n", "\r\n"),
-		"CR":              strings.ReplaceAll(cleanConfig, "\n", "\r"),
-		"UTF-16LE":        utf16(unicode.LittleEndian),
-		"UTF-16BE":        utf16(unicode.BigEndian),
-		"joined files":    strings.ReplaceAll(cleanConfig, "adduser", "\uFEFFadduser"),
-		"unquoted":        strings.TrimSpace(strings.ReplaceAll(cleanConfig, `"`, "")),
-		"odd blanks":      "\n\t adduser\u00a0pix\t \" KEYA \"  \n\n\nadduser\"q?a#z/\"\"KEYB",
-		"one line":        "adduser [pix] [KEYA];adduser q?a#z/ KEYB;;",
-		"typed":           "/adduser pix " + strings.ToUpper(keyA) + "\nAddUser \"q?a^#z/\" KEYB # since 2011",
-		"comments":        "// J\xfcrgen's \"list\" (old\n// adduser old KEYB\n# 1) adduser older KEYB\n" + strings.ReplaceAll(cleanConfig, "\n", "// a; b\n"),
-		"other commands":  "clearusers\nclearbans\nban \"10.0.0.0/8\"\nmotd = [\n  echo \"]\" // adduser ]\n]\nx = (+ 1 -2)\n" + cleanConfig,
-		"replaced":        "adduser pix KEYB\n" + cleanConfig + cleanConfig,
-		"cleared earlier": "adduser old KEYB\nclearusers\n" + cleanConfig,
+		"clean":              cleanConfig,
+		"CRLF and BOM":       "\uFEFF" + strings.ReplaceAll(cleanConfig, "\n", "\r\n"),
+		"CR":                 strings.ReplaceAll(cleanConfig, "\n", "\r"),
+		"UTF-16LE":           utf16(unicode.LittleEndian),
+		"UTF-16BE":           utf16(unicode.BigEndian),
+		"joined files":       strings.ReplaceAll(cleanConfig, "adduser", "\uFEFFadduser"),
+		"unquoted":           strings.TrimSpace(strings.ReplaceAll(cleanConfig, `"`, "")),
+		"odd blanks":         "\n\t adduser\u00a0pix\t \" KEYA \"  \n\n\nadduser\"q?a#z/\"\"KEYB",
+		"one line":           "adduser [pix] [KEYA];adduser q?a#z/ KEYB;;",
+		"typed":              "/adduser pix " + strings.ToUpper(keyA) + "\nAddUser \"q?a^#z/\" KEYB # since 2011",
+		"comments":           "// J\xfcrgen's \"list\" (old\n// adduser old KEYB\n# 1) adduser older KEYB\n" + strings.ReplaceAll(cleanConfig, "\n", "// a; b\n"),
+		"other commands":     "clearusers\nclearbans\nban \"10.0.0.0/8\"\nmotd = [\n  echo \"]\" // adduser ]\n]\nx = (+ 1 -2)\n" + cleanConfig,
+		"replaced":           "adduser pix KEYB\n" + cleanConfig + cleanConfig,
+		"a game server's":    "adduser pix clan KEYA a\nadduser \"q?a#z/\" \"\" \"KEYB\" \"m\" // since 2011\n",
+		"a looked-up domain": "adduser pix $serverauth KEYA\nadduser q?a#z/ " + keyA[1:] + " KEYB none\n",
+		"waiter's":           `[{"name": "pix", "public_key": "KEYA", "role": "admin"}, {"name": "q?a#z/", "domain": "d", "public_key": "KEYB"}]`,
+		"waiter's, typed":    "\uFEFF// users\r\n[\r\n  // ours\r\n  {\"Name\": \"pix\", \"public_key\": \"KEYA\"},\r\n  {\"public_key\": \"KEYB\", \"name\": \"q?a#z/\"}\r\n]\r\n",
+		"cleared earlier":    "adduser old KEYB\nclearusers\n" + cleanConfig,
 	}
 }
 
 func TestConfigAsPeopleSaveIt(t *testing.T) {
 	want := map[string]string{"pix": keyA, "q?a#z/": keyB}
 	for name, file := range configVariants() {
-		cfg, err := Read(strings.NewReader(withKeys(file)))
+		cfg, err := readWhole(withKeys(file))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -78,7 +92,8 @@ func TestConfigErrorsNameTheLine(t *testing.T) {
 		"adduser miu " + keyA[1:]:           "private key",
 		"adduser KEYA miu":                  "1 to 32",
 		`adduser "m u" KEYA`:                "no space",
-		"adduser m u KEYA":                  "one name",
+		"adduser miu clan +1 a":             "not a key that the game could have made",
+		"adduser miu KEYA KEYB":             "one name",
 		"adduser miu KEYA adduser ob KEYB":  "one name",
 		"adduser “miu” “KEYA”":              "plain ASCII",
 		"adduser $name KEYA":                "scripts are not run",
@@ -86,15 +101,30 @@ func TestConfigErrorsNameTheLine(t *testing.T) {
 		"aduser miu KEYA":                   "has a public key but is not adduser",
 		"motd = [never closed\nadduser a b": "never closed",
 	} {
-		_, err := Read(strings.NewReader(withKeys("x = [\r\n]\r\n" + cleanConfig + line)))
+		_, err := readWhole(withKeys("x = [\r\n]\r\n" + cleanConfig + line))
 		testenv.MustHold(t, fmt.Sprint(err), "line 5: ", want)
 		testenv.MustLack(t, fmt.Sprint(err), keyA[1:], keyB[1:])
 	}
 
-	_, err := Read(strings.NewReader(strings.Repeat("adduser x\n", 25)))
+	_, err := readWhole(strings.Repeat("adduser x\n", 25))
 	testenv.MustHold(t, fmt.Sprint(err), "line 1: ", "line 10: ", "and 15 more")
 	_, err = Read(strings.NewReader("exec users.cfg"))
 	testenv.MustHold(t, fmt.Sprint(err), "found no line like adduser", "line 1: exec is not followed")
+}
+
+func TestJSONErrorsNameTheLine(t *testing.T) {
+	const first = "[\n{\"name\": \"pix\", \"public_key\": \"KEYA\"},\n"
+	for rest, want := range map[string]string{
+		`{"name": "m u", "public_key": "KEYB"}]`:   "no space",
+		`{"name": "miu", "key": "KEYB"}]`:          "empty",
+		`{"name": "miu", "public_key": KEYB}]`:     "not a list like waiter's",
+		`{"name": "miu", "public_key": "KEYB"}`:    "not a list like waiter's",
+		`{"name": "miu", "public_key": "KEYB"}][]`: "not a list like waiter's",
+	} {
+		_, err := readWhole(withKeys(first + rest))
+		testenv.MustHold(t, fmt.Sprint(err), "line 3: ", want)
+		testenv.MustLack(t, fmt.Sprint(err), keyB[1:])
+	}
 }
 
 func FuzzRead(f *testing.F) {
@@ -103,17 +133,17 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add("a[b(c]\"^")
 	f.Fuzz(func(t *testing.T, file string) {
-		cfg, err := Read(strings.NewReader(file))
+		cfg, err := readWhole(file)
 		if err != nil {
 			testenv.MustLack(t, err.Error(), keyA[1:], keyB[1:])
 			return
 		}
 		var clean strings.Builder
-		for _, u := range cfg.users {
-			fmt.Fprintf(&clean, "adduser %s %s\n", cubescript.Argument(u.name.Display), u.publicKey)
+		for i, u := range cfg.users {
+			fmt.Fprintf(&clean, "adduser %s domain%d %s\n", cubescript.Argument(u.name.Display), i, u.publicKey)
 		}
-		again, err := Read(strings.NewReader(clean.String()))
-		if err != nil || !maps.Equal(again.place, cfg.place) {
+		again, err := readWhole(clean.String())
+		if err != nil || !slices.EqualFunc(again.users, cfg.users, func(a, b user) bool { return a.name == b.name && a.publicKey == b.publicKey }) {
 			t.Errorf("written out and read again: %v\n%s", err, &clean)
 		}
 	})

@@ -81,7 +81,9 @@ func (rd *reader) addRow() {
 	}
 }
 
-func (rd *reader) isNote() bool { return strings.HasPrefix(rd.cells[0], noteMark) && blank(rd.cells[1:]) }
+func (rd *reader) isNote() bool {
+	return strings.HasPrefix(rd.cells[0], noteMark) && blank(rd.cells[1:])
+}
 
 // isHeader reports whether the row is the header, which files that were joined have several times.
 func (rd *reader) isHeader() bool {

@@ -41,6 +41,7 @@ var (
 	zones           = []string{"", "Z07:00", "Z0700", "Z07"}
 
 	dateAndClock = regexp.MustCompile(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]* )?(.*?)(?:(?:T| | AT )(\d\d?:\d\d.*))?$`)
+	fraction     = regexp.MustCompile(`^(\d{9,})[.,]\d+$`)
 	ordinal      = regexp.MustCompile(`(\d)(?:ST|ND|RD|TH) `)
 	clockAlone   = regexp.MustCompile(`^\d\d?:\d\d`)
 	plainClock   = strings.NewReplacer(" ", "", "UTC+", "+", "UTC-", "-", "GMT+", "+", "GMT-", "-", "UTC", "Z", "GMT", "Z")
@@ -51,7 +52,7 @@ func parseTime(cell string, separator rune, zone *time.Location) (r readings, er
 	const milliseconds = 100_000_000_000 // from here on
 	if t, err := time.Parse(time.RFC3339, cell); err == nil {
 		r = readings{t.Unix(), t.Unix()}
-	} else if n, err := wholeNumber(cell, separator); err != nil || n < earliest {
+	} else if n, err := wholeNumber(fraction.ReplaceAllString(cell, "$1"), separator); err != nil || n < earliest {
 		r = parseDate(cell, zone)
 	} else if mantissa, _, short := strings.Cut(strings.ToUpper(cell), "E"); short && len(mantissa) < len("1.508097041") {
 		return r, fmt.Errorf("%s has lost digits: format the column as a plain number, and save again", quoted(cell))

@@ -63,7 +63,10 @@ func (s *Service) Rename(ctx context.Context, actor Actor, text string) error {
 		if err := s.checkNameIsOpenTo(ctx, tx.Queries, own, name); err != nil {
 			return e, err
 		}
-		return model.LogEntry{Event: model.EventRenamed, Params: []string{own.Name}}, tx.Rename(ctx, own.ID, account.FormsOf(own.Name), name, s.cfg.Now())
+		if err := tx.Rename(ctx, own.ID, account.FormsOf(own.Name), name, s.cfg.Now()); err != nil {
+			return e, err
+		}
+		return model.LogEntry{Event: model.EventRenamed, Params: []string{own.Name}}, tx.FollowAccount(ctx, own.ID, s.cfg.Now())
 	})
 }
 

@@ -79,7 +79,8 @@ func (tx *Tx) AbandonImport(ctx context.Context, id int64) error {
 }
 
 // TakeBackImport takes a whole import out of history, and returns it. Totals and ratings are then due to be rebuilt.
-// It returns NotFound, or Conflict while another import is being written, which may lean on this one's matches and accounts.
+// It returns NotFound, or Conflict while an event has one of the matches, or another import is being written,
+// which may lean on this one's matches and accounts.
 func (tx *Tx) TakeBackImport(ctx context.Context, id int64) (taken model.Import, err error) {
 	imports, err := tx.Imports(ctx)
 	if err != nil {
@@ -95,6 +96,13 @@ func (tx *Tx) TakeBackImport(ctx context.Context, id int64) (taken model.Import,
 	}
 	if taken.ID == 0 {
 		return taken, model.Errorf(model.NotFound, "there is no import %d", id)
+	}
+	attached, err := tx.number(ctx, "SELECT MIN(match_id) FROM tournament_games WHERE match_id >= ? AND match_id < ?", taken.FirstMatch, taken.FirstMatch+taken.Matches)
+	if err != nil {
+		return taken, err
+	}
+	if attached != 0 {
+		return taken, model.Errorf(model.Conflict, "match %d of this import is a game of an event: have its organiser detach it first", attached)
 	}
 	if err := tx.exec(ctx, "UPDATE imports SET state = ? WHERE id = ?", model.ImportDropped, id); err != nil {
 		return taken, err
