@@ -2,7 +2,9 @@ package app
 
 import (
 	"context"
+	"errors"
 	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/command"
@@ -12,6 +14,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/presence"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/internal/retry"
+	"github.com/sauerworld/sauerworld/master/client"
 )
 
 // operatorOps returns the operations for a command that exits once it has run one.

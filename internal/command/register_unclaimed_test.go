@@ -110,8 +110,8 @@ func TestARenameLeavesGauthNamesToTheirHolders(t *testing.T) {
 		owner.RecoveryHash = secret.Hash(code)
 		return fmt.Sprint(service.Rename(t.Context(), owner, name))
 	}
-	mustHold(t, rename("Frosty"), "Frosty is a gauth name")
-	mustHold(t, rename("FROSTY"), "is a gauth name")
+	mustHold(t, rename("Frosty"), "Frosty is kept for its gauth holder")
+	mustHold(t, rename("FROSTY"), "gauth holder")
 	mustHold(t, rename("Snowy"), "<nil>")
 	v.GauthPassed("Frosty")
 	l.log()

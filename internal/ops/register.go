@@ -92,10 +92,10 @@ func (s *Service) mayRegister(ctx context.Context, q store.Queries, actor Actor,
 	case o.Code != "":
 		return "", s.checkClaim(actor, nil, name, o)
 	case unclaimed != nil && unclaimed.ByGauth:
-		return "", refuse(NameNotPrepared, name.Display, model.Forbidden, "%s has imported matches, and is kept for their player", unclaimed.Name)
+		return "", refuse(NameNotPrepared, name.Display, model.Forbidden, "the name %s has imported matches, and is kept for their player", unclaimed.Name)
 	case unclaimed != nil:
 		return "", refuse(NameKept, name.Display, model.Forbidden,
-			"%s has imported matches, and is kept for their player, who gets a claim code from an admin", unclaimed.Name)
+			"the name %s has imported matches, and is kept for their player, who gets a claim code from an admin", unclaimed.Name)
 	}
 	return "", refuse(NameNotPrepared, name.Display, model.Forbidden, "the name %s has not been prepared", name.Display)
 }

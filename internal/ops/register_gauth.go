@@ -36,7 +36,7 @@ func (s *Service) checkGauthLeaves(ctx context.Context, actor Actor, name model.
 	slices.Sort(spellings)
 	if has, _ := s.cfg.GauthHas(ctx, slices.Compact(spellings)...); has {
 		return refuse(NameKept, name.Display, model.Conflict,
-			"%s is a gauth name, and is kept for its holder: if that is you, log in to the lobby, type /auth there, and try again", name.Display)
+			"the name %s is kept for its gauth holder: if that is you, log in to the lobby, type /auth there, and try again", name.Display)
 	}
 	return nil
 }
