@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// Tolerance is the gap in mean rating that is not worth a further move. It is about 2 % of win chance.
+	// Tolerance is the gap in mean rating that is not worth a further move. It is about 3 % of win chance.
 	Tolerance = 15
 	// maxExact is the most players for whom every split is tried.
 	maxExact = 16

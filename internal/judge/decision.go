@@ -69,6 +69,7 @@ func (rp *replay) settle(r decision) {
 	if r.at = rp.now; rp.pendingLoser != none {
 		r.at = rp.pendingSince
 	}
+	r.scores = [2]int{rp.scoreOf(0), rp.scoreOf(1)}
 	rp.decision = &r
 	rp.noteTimes()
 }

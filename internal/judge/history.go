@@ -38,6 +38,7 @@ func fromHistory(m *model.Match) model.Verdict {
 	for i := range v.Players {
 		v.Players[i].Rated = true
 	}
+	v.Margin = finalMargin(m, &v)
 	if v.Ladder == model.TeamLadder {
 		findClans(m, &v, func(int) bool { return true })
 	}

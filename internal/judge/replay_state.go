@@ -72,4 +72,6 @@ type decision struct {
 	unrated model.Unrated
 	forfeit bool
 	at      record.Millis
+	// scores are the sides' at that time.
+	scores [2]int
 }

@@ -46,6 +46,7 @@ func fromScores(m *model.Match) model.Verdict {
 	for i := range sm.v.Players {
 		sm.v.Players[i].Rated = sm.v.Players[i].Result != model.NoResult && m.Players[i].AccountID != 0
 	}
+	sm.v.Margin = finalMargin(m, &sm.v)
 	if sm.v.Ladder == model.TeamLadder {
 		findClans(m, &sm.v, func(i int) bool {
 			return slices.Contains(sm.contenders, i) && sm.v.Players[i].Team != 0

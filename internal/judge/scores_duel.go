@@ -17,10 +17,10 @@ func (sm *statsMatch) decideDuel() bool {
 	switch {
 	case !sm.stayed(a), !sm.stayed(b) && !sm.leftBehind(b, a):
 		return false
-	case sm.wronged(a, b, result), sm.wronged(b, a, opposite(result)):
+	case sm.wronged(a, b, result), sm.wronged(b, a, result.Opposite()):
 		return false
 	}
-	sm.v.Players[a].Result, sm.v.Players[b].Result = result, opposite(result)
+	sm.v.Players[a].Result, sm.v.Players[b].Result = result, result.Opposite()
 	sm.v.Players[b].Forfeit = !sm.stayed(b)
 	return true
 }

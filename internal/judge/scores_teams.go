@@ -54,7 +54,7 @@ func (sm *statsMatch) decideTeams() bool {
 	if sm.v.Unrated == model.Rated {
 		clear(sm.v.Teams)
 		result := byLead(sm.Teams[teams[0]-1].Score - sm.Teams[teams[1]-1].Score)
-		sm.v.Teams[teams[0]-1], sm.v.Teams[teams[1]-1] = result, opposite(result)
+		sm.v.Teams[teams[0]-1], sm.v.Teams[teams[1]-1] = result, result.Opposite()
 	}
 	for i := range sm.Players {
 		if !sm.v.Players[i].Watcher {
@@ -76,14 +76,16 @@ func (sm *statsMatch) leaverMayBeWronged() bool {
 
 // shareOut gives a player their team, and their part in its result.
 func (sm *statsMatch) shareOut(player int) {
-	onTeam, length := make([]int64, len(sm.Teams)+1), int64(0)
+	onTeam, length, entered := make([]int64, len(sm.Teams)+1), int64(0), int64(0)
 	for at, p := range sm.polls[:len(sm.polls)-1] {
 		seconds := int64(max(1, p.SecondsLeft-sm.polls[at+1].SecondsLeft)) // overtime sets the clock back
 		if at == 0 {
 			seconds = max(seconds, int64(sm.Polls[0].SecondsLeft-sm.polls[1].SecondsLeft))
 		}
 		onTeam[p.Players[player].Team] += seconds
-		length += seconds
+		if length += seconds; onTeam[0] == length {
+			entered = length
+		}
 	}
 	onTeam[0] = 0
 	team := sm.startTeam(player)
@@ -93,6 +95,7 @@ func (sm *statsMatch) shareOut(player int) {
 	}
 	if pv := &sm.v.Players[player]; team != 0 {
 		pv.Team, pv.Result = team, shareOf(sm.v.Teams[team-1], contender, onTeam[team], length)
+		pv.Missed = missed(pv.Result, entered, onTeam[team], length)
 	} else {
 		pv.Team = teamPlace(sm.Teams, sm.Players[player].Team)
 	}

@@ -41,6 +41,7 @@ func fromRecord(m *model.Match) model.Verdict {
 	v.Incidents = rp.incidentsByRow(rowOf)
 	if v.Unrated == model.Rated {
 		v.Ladder = LadderOf(m.Mode)
+		v.Margin = rp.margin(m, &v)
 	}
 	if v.Ladder == model.TeamLadder {
 		findClans(m, &v, func(row int) bool { return rp.parts[people[row]].contender && !rp.parts[people[row]].moved })
@@ -123,7 +124,7 @@ func (rp *replay) byDecision(m *model.Match, v *model.Verdict, people []int) {
 		}
 		return
 	}
-	for s, result := range [...]model.Result{rp.decision.result, opposite(rp.decision.result)} {
+	for s, result := range [...]model.Result{rp.decision.result, rp.decision.result.Opposite()} {
 		if rp.teamMode {
 			rp.shareTeamResult(m, v, people, s, result)
 		}
@@ -137,8 +138,6 @@ func (rp *replay) byDecision(m *model.Match, v *model.Verdict, people []int) {
 	}
 }
 
-func opposite(r model.Result) model.Result { return model.Win + model.Loss - r }
-
 // shareTeamResult shares a result out among those who played for a side.
 func (rp *replay) shareTeamResult(m *model.Match, v *model.Verdict, people []int, s int, result model.Result) {
 	place := teamPlace(m.Teams, rp.Teams[rp.sides[s].team])
@@ -151,6 +150,7 @@ func (rp *replay) shareTeamResult(m *model.Match, v *model.Verdict, people []int
 		}
 		pv.Result = rp.share(who, result, rp.decision.at)
 		pv.Rated = pv.Result != model.NoResult && !p.guest && !p.moved
+		pv.Missed = missed(result, int64(p.entered), int64(p.played), int64(rp.decision.at))
 		// A draw can raise a rating too, so it is earned as a win is.
 		pv.NoGain = pv.Rated && result == model.Draw && rp.share(who, model.Win, rp.decision.at) == model.NoResult
 		helped = helped || p.guest && (p.side == s || pv.Result != model.NoResult)

@@ -36,7 +36,7 @@ func TestANewVersionOfTheRulesReachesEveryFigure(t *testing.T) {
 		w.Clan("All", "a", "b", "c", "d", "e")
 		w.Record(w.Duel("a", 9, "b", 5))
 		w.Record(w.Duel("a", 9, "c", 5))
-		expect(t, "at first", figures(), "win 1662, 2-0 2 true")
+		expect(t, "at first", figures(), "win 1570, 2-0 2 true")
 
 		newer := stats.New(w.Store, slog.New(slog.DiscardHandler))
 		newer.Rules = stats.Rules{Version: w.Stats.Rules.Version + 1, Judge: fewestFragsWin}
@@ -49,12 +49,12 @@ func TestANewVersionOfTheRulesReachesEveryFigure(t *testing.T) {
 			t.Errorf("the older node: %v", err)
 		}
 		w.Record(w.Duel("a", 9, "d", 5))
-		expect(t, "meanwhile", figures(), "win 1662, 3-0 3 true")
+		expect(t, "meanwhile", figures(), "win 1570, 3-0 3 true")
 		expect(t, "notice", must(l.Home(ctx)).Recomputing, true)
 
 		newer.Now = w.Now
 		expect(t, "rebuild", newer.Settle(ctx, nil), nil)
-		expect(t, "afterwards", figures(), "loss 1338, 0-3 -3 false")
+		expect(t, "afterwards", figures(), "loss 1457, 0-3 -3 false")
 		expect(t, "winner first", must(l.Match(ctx, 1)).Sides[0].Name, "b")
 		expect(t, "board", must(l.Totals(ctx, view.TotalsQuery{By: model.ByWins, Mode: model.AnyMode})).Items[0].Account.Name, "b")
 
@@ -62,7 +62,7 @@ func TestANewVersionOfTheRulesReachesEveryFigure(t *testing.T) {
 		late := w.Record(w.Duel("a", 9, "e", 5))
 		expect(t, "before it is entered", must(l.Match(ctx, late)).Unrated, model.UnratedPending)
 		expect(t, "catching up", newer.Settle(ctx, nil), nil)
-		expect(t, "at last", figures(), "loss 1338, 0-4 -4 false")
+		expect(t, "at last", figures(), "loss 1457, 0-4 -4 false")
 		if err := w.Stats.Open(ctx); !strings.Contains(fmt.Sprint(err), "run a newer sauerworld") {
 			t.Errorf("an older program starts: %v", err)
 		}

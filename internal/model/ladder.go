@@ -37,11 +37,20 @@ func (l Ladder) Title() string {
 // Duel reports whether the ladder is one against one.
 func (l Ladder) Duel() bool { return l >= InstaDuel && l <= FFADuel }
 
-// Rating is a Glicko-2 rating on the familiar scale, where a newcomer has 1500.
+// Rating is a strength as it is shown, on the familiar scale where a newcomer has 1500.
 type Rating struct {
-	Value      float64
-	Deviation  float64
-	Volatility float64
+	Value float64
+	// Deviation is the standard error of Value.
+	Deviation float64
+}
+
+// Skill is all that matches have shown of a competitor, on every ladder. Package rating gives it its meaning.
+type Skill struct {
+	// Games counts the rated games behind it, on all ladders.
+	Games int64
+	// Means and Covariance are by ladder: insta, effic, ffa and team.
+	Means      [4]float64
+	Covariance [4][4]float64
 }
 
 // Missing is what stands between a player or clan and a rank. The zero value is nothing.

@@ -28,6 +28,8 @@ func (l Ladder) Competitor(id int64) Competitor { return Competitor{Clan: l == C
 type Standing struct {
 	Ladder Ladder
 	Rating Rating
+	// Skill covers all ladders. Of a competitor's standings, the one that moved last has the present one.
+	Skill Skill
 	Record
 	// LastPlayed is when that game was rated, in Unix seconds.
 	LastPlayed int64

@@ -15,6 +15,23 @@ type Verdict struct {
 	Teams   []Result
 	// Incidents are what happened beside the play, in order. There are at most [MaxIncidents].
 	Incidents []Incident
+	// Margin is set if a side won a match that is on a ladder.
+	Margin Margin
+}
+
+// Margin is how clearly one side beat the other, as ratings see it.
+type Margin struct {
+	Winner, Loser SideScore
+	// Forfeit is set if the loser lost by a rule. The scores are then scaled to a whole match, and the loser's may be the higher.
+	Forfeit bool
+}
+
+// SideScore is one side's part of a [Margin].
+type SideScore struct {
+	// Score is a duellist's frags, or a team's score.
+	Score int
+	// Damage is what a duellist dealt. It is 0 on both sides if that is not known.
+	Damage int
 }
 
 // PlayerVerdict is one participant's part of a [Verdict].
@@ -35,6 +52,8 @@ type PlayerVerdict struct {
 	Forfeit bool
 	// Played is the seconds of game time spent in play. It is known only from a record.
 	Played int
+	// Missed is the percentage of a team game that the player does not answer for in the ratings. It is below 100.
+	Missed uint8
 }
 
 // Result is how a match ended for one participant.
@@ -50,3 +69,6 @@ const (
 
 // String returns "win", "draw", "loss" or "".
 func (r Result) String() string { return [...]string{"", "win", "draw", "loss"}[r] }
+
+// Opposite returns the other side's result. r must not be NoResult.
+func (r Result) Opposite() Result { return Win + Loss - r }

@@ -8,13 +8,10 @@ import (
 
 // How a rating starts and ages.
 const (
-	StartValue      = 1500
-	StartDeviation  = 350
-	StartVolatility = 0.06
-	// SeededDeviation goes with a first rating that is taken from the player's other ladders.
-	SeededDeviation = 250
+	StartValue     = 1500
+	StartDeviation = 350
 	// IdleVariance is added to the deviation's square for each day without a game.
-	IdleVariance = 25
+	IdleVariance = 14
 )
 
 // What it takes to have a rank.
@@ -28,51 +25,19 @@ const (
 // DailyCap is the number of games of one pairing that are rated in a UTC day.
 const DailyCap = 5
 
-// Current returns the rating that a competitor brings to a game on a ladder at now, in Unix seconds.
-func Current(standings model.Standings, ladder model.Ladder, now int64) model.Rating {
-	if s := standings.On(ladder); s != nil {
-		r := s.Rating
-		idleDays := max(now-s.LastPlayed, 0) / model.SecondsPerDay
-		r.Deviation = min(math.Sqrt(r.Deviation*r.Deviation+IdleVariance*float64(idleDays)), StartDeviation)
-		return r
-	}
-	if len(standings) == 0 {
-		return model.Rating{Value: StartValue, Deviation: StartDeviation, Volatility: StartVolatility}
-	}
-	var sum float64
-	for i := range standings {
-		sum += standings[i].Rating.Value
-	}
-	return model.Rating{Value: sum / float64(len(standings)), Deviation: SeededDeviation, Volatility: StartVolatility}
-}
-
-// Team returns the rating of players who play as one side.
-func Team(members []model.Rating) model.Rating {
-	var value, variance float64
-	for _, r := range members {
-		value += r.Value
-		variance += r.Deviation * r.Deviation
-	}
-	n := float64(len(members))
-	return model.Rating{Value: value / n, Deviation: math.Sqrt(variance / n)}
-}
-
-// AfterMatch returns a member's rating after own has met other. Each member is expected to do as
-// the whole side is, so a strong player in a weak team is not blamed for it. In a duel, own is r.
-func AfterMatch(r, own, other model.Rating, result model.Result) model.Rating {
-	other.Value += r.Value - own.Value
-	score := [...]float64{model.Win: 1, model.Draw: 0.5, model.Loss: 0}[result]
-	return Update(r, Game{Opponent: other, Score: score})
+// idleDays returns the whole days from a standing's last game to now, in Unix seconds.
+func idleDays(s *model.Standing, now int64) int64 {
+	return max(now-s.LastPlayed, 0) / model.SecondsPerDay
 }
 
 // Missing returns what a standing lacks for a rank at now, in Unix seconds.
 func Missing(s *model.Standing, now int64) model.Missing {
-	idleDays := max(now-s.LastPlayed, 0) / model.SecondsPerDay
+	idle := idleDays(s, now)
 	return model.Missing{
 		Games:     max(MinGames-int(s.Games()), 0),
 		Opponents: max(MinOpponents-len(s.Opponents), 0),
-		Unsettled: idleDays > settledDays(s),
-		Idle:      idleDays >= MaxIdleDays,
+		Unsettled: idle > settledDays(s),
+		Idle:      idle >= MaxIdleDays,
 	}
 }
 

@@ -89,7 +89,7 @@ func (r *rater) effect(m *model.JudgedMatch, ranked bool) model.Effect {
 			capped = r.pairings[pairing] > rating.DailyCap
 		}
 		switch forecasts := r.settle(c, e.Counted && !capped); {
-		case c.ladder == model.ClanLadder:
+		case c.Ladder == model.ClanLadder:
 			e.Clans, e.ClansCapped = forecasts, capped
 		case capped:
 			e.Players, e.Unrated = forecasts, model.UnratedDailyCap
@@ -102,59 +102,19 @@ func (r *rater) effect(m *model.JudgedMatch, ranked bool) model.Effect {
 
 // settle predicts a contest from the ratings before it and, if it is rated, moves them.
 func (r *rater) settle(c contest, rated bool) model.Forecasts {
-	now := c.match.ReceivedAt.Unix()
-	count := len(c.sides[0]) + len(c.sides[1])
-	forecasts, before := make(model.Forecasts, 0, count), make([]model.Rating, 0, count)
-	var teams [2]model.Rating
-	for i, side := range c.sides {
-		for _, e := range side {
-			standings := r.competitor(c.ladder.Competitor(e.id)).standings
-			current, standing := rating.Current(standings, c.ladder, now), standings.On(c.ladder)
-			before = append(before, current)
-			forecasts = append(forecasts, model.Forecast{
-				ID: e.id, Before: rating.Round(current.Value), Settled: standing != nil && !rating.Provisional(standing, now),
-			})
-		}
-		teams[i] = rating.Team(before[len(before)-len(side):])
-	}
-
-	at := 0
-	for i, side := range c.sides {
-		chance := rating.WinChance(teams[i], teams[1-i])
-		for _, e := range side {
-			f, after := &forecasts[at], before[at]
-			f.WinChance, f.SettledAfter = chance, f.Settled
-			if rated && e.result != model.NoResult { // A match that is still being played has no results.
-				if after = rating.AfterMatch(before[at], teams[i], teams[1-i], e.result); e.noGain {
-					after.Value = min(after.Value, before[at].Value)
-				}
-				f.SettledAfter = !rating.Provisional(r.move(c, e, after, c.sides[1-i]), now)
+	rated = rated && c.Result != model.NoResult // A match that is still being played has no results.
+	for _, side := range c.Sides {
+		for i := range side {
+			who := r.competitor(c.Ladder.Competitor(side[i].ID))
+			if side[i].Standings = &who.standings; rated {
+				who.changed |= 1 << c.Ladder
 			}
-			f.After, f.Deviation = rating.Round(after.Value), int16(rating.Round(after.Deviation))
-			at++
 		}
 	}
-	return forecasts
-}
-
-// move gives an entrant its rating after a contest, and returns its standing.
-func (r *rater) move(c contest, e entrant, after model.Rating, opponents []entrant) *model.Standing {
-	who := r.competitor(c.ladder.Competitor(e.id))
-	at, found := slices.BinarySearchFunc(who.standings, c.ladder, func(s model.Standing, l model.Ladder) int { return cmp.Compare(s.Ladder, l) })
-	if !found {
-		who.standings = slices.Insert(who.standings, at, model.Standing{Ladder: c.ladder})
+	if rated {
+		return c.Rate()
 	}
-	who.changed |= 1 << c.ladder
-
-	s := &who.standings[at]
-	s.Rating, s.LastPlayed = after, c.match.ReceivedAt.Unix()
-	s.Add(e.result)
-	for _, opponent := range opponents {
-		if len(s.Opponents) < rating.MinOpponents && !slices.Contains(s.Opponents, opponent.id) {
-			s.Opponents = append(s.Opponents, opponent.id)
-		}
-	}
-	return s
+	return c.Predict()
 }
 
 // changedStandings returns those that have moved, by rising id.

@@ -96,7 +96,10 @@ func TestLongHistoryKeepsItsShapeAndPeak(t *testing.T) {
 	games := make([]stats.Past, 1500)
 	for i := range games {
 		frags := 1
-		if i < 100 || i%3 == 0 {
+		switch {
+		case i == 99: // the peak
+			frags = 90
+		case i < 100 || i%3 == 0:
 			frags = 9
 		}
 		games[i] = statstest.Ended(model.Day(20000+i).Time(), w.Duel("pix", frags, fmt.Sprint("p", i%4), 5))

@@ -1,6 +1,13 @@
 package store
 
-// ratingTables are the tables of [migrateRatings] that backups hold, each since schema 14.
-var ratingTables []backupTable
+// migrateRatings gives each rating the filter's state in place of a volatility. The rebuild that
+// the new rules bring fills it in.
+func migrateRatings(m *migrator) {
+	for _, table := range []string{"player_ratings", "clan_ratings"} {
+		m.dropColumn(table, "volatility")
+		m.addColumn(table, "skill BLOB")
+	}
+}
 
-func migrateRatings(*migrator) {}
+// ratingTables are the tables of [migrateRatings] that backups hold: it makes none.
+var ratingTables []backupTable

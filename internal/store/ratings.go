@@ -9,11 +9,28 @@ import (
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/packed"
 	"github.com/sauerworld/sauerworld/internal/rating"
 )
 
-// ratingColumns follow the key. opponents is a JSON list, and ranked_until is there for a host's own queries.
-var ratingColumns = []string{"rating", "deviation", "volatility", "wins", "draws", "losses", "last_played", "opponents", "ranked_until"}
+// ratingColumns follow the key. skill is a packed document, opponents a JSON list, and ranked_until is there for a host's own queries.
+var ratingColumns = []string{"rating", "deviation", "skill", "wins", "draws", "losses", "last_played", "opponents", "ranked_until"}
+
+// skillFormat numbers the stored form of a skill: see [packed.Encode].
+const skillFormat = 1
+
+func skillFields(s *model.Skill) func(*packed.Codec) {
+	return func(c *packed.Codec) {
+		packed.Int(c, &s.Games)
+		for i := range s.Means {
+			c.Float(&s.Means[i])
+			for j := range i + 1 { // The covariance is symmetric.
+				c.Float(&s.Covariance[i][j])
+				s.Covariance[j][i] = s.Covariance[i][j]
+			}
+		}
+	}
+}
 
 // Standings returns the standings of those competitors who have any.
 func (q Queries) Standings(ctx context.Context, g Generation, competitors []model.Competitor) (map[model.Competitor]model.Standings, error) {
@@ -26,14 +43,17 @@ func (q Queries) Standings(ctx context.Context, g Generation, competitors []mode
 // EachStanding visits competitors' standings, players first and by rising id and ladder.
 func (q Queries) EachStanding(ctx context.Context, g Generation, whose Whose, visit func(model.Competitor, *model.Standing)) error {
 	var (
-		s         model.Standing
-		ladder    int64
-		opponents []byte
+		s                model.Standing
+		ladder           int64
+		skill, opponents []byte
 	)
 	columns := "ladder, " + strings.Join(ratingColumns[:len(ratingColumns)-1], ", ")
-	targets := []any{&ladder, &s.Rating.Value, &s.Rating.Deviation, &s.Rating.Volatility, &s.Wins, &s.Draws, &s.Losses, &s.LastPlayed, &opponents}
+	targets := []any{&ladder, &s.Rating.Value, &s.Rating.Deviation, &skill, &s.Wins, &s.Draws, &s.Losses, &s.LastPlayed, &opponents}
 	return q.eachOf(ctx, "ratings", g, whose, columns, targets, func(c model.Competitor) error {
 		s.Ladder, s.Opponents = model.Ladder(ladder), nil
+		if packed.Decode(skill, skillFormat, skillFields(&s.Skill)) != nil {
+			s.Skill = model.Skill{} // Ratings then go on from the one that is shown.
+		}
 		if err := json.Unmarshal(opponents, &s.Opponents); err != nil {
 			return fmt.Errorf("opponents in the rating of %d: %w", c.ID, err)
 		}
@@ -60,7 +80,7 @@ func (tx *Tx) SaveStandings(ctx context.Context, g Generation, standings []model
 			if until := rating.RankedUntil(&s.Standing); until != 0 {
 				rankedUntil = until
 			}
-			rows.add(int64(g), s.ID, int64(s.Ladder), s.Rating.Value, s.Rating.Deviation, s.Rating.Volatility,
+			rows.add(int64(g), s.ID, int64(s.Ladder), s.Rating.Value, s.Rating.Deviation, packed.Encode(nil, skillFormat, skillFields(&s.Skill)),
 				s.Wins, s.Draws, s.Losses, s.LastPlayed, string(opponents), rankedUntil)
 		}
 		if err := rows.close(); err != nil {

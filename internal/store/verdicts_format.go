@@ -34,6 +34,14 @@ func verdictFields(m *model.JudgedMatch) func(*packed.Codec) {
 		forecastsFields(c, (*[]model.Forecast)(&e.Players))
 		forecastsFields(c, (*[]model.Forecast)(&e.Clans))
 		packed.List(c, &m.Weapons, summary.WeaponsFields)
+		c.Bools(&v.Margin.Forfeit)
+		for _, side := range [...]*model.SideScore{&v.Margin.Winner, &v.Margin.Loser} {
+			packed.Int(c, &side.Score)
+			packed.Int(c, &side.Damage)
+		}
+		for i := range v.Players {
+			packed.Int(c, &v.Players[i].Missed)
+		}
 	}
 }
 

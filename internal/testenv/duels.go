@@ -1,10 +1,8 @@
 package testenv
 
 import (
-	"cmp"
 	"encoding/csv"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,13 +26,23 @@ type Duellist struct {
 	Frags, Deaths, Damage, ShotDamage int
 }
 
-// Duels reads the record, oldest first. It is not ours to distribute, so the test is skipped
+// DuelsPath returns the path of the record. It is not ours to distribute, so the test is skipped
 // without it, even in CI.
+func DuelsPath(tb testing.TB) string {
+	tb.Helper()
+	path := os.Getenv(duelsVar)
+	if path == "" {
+		tb.Skipf("set %s to a record of duels", duelsVar)
+	}
+	return path
+}
+
+// Duels reads the record, oldest first.
 func Duels(tb testing.TB) []Duel {
 	tb.Helper()
-	file, err := os.Open(cmp.Or(os.Getenv(duelsVar), filepath.Join(Root(tb), "..", "shared", "duels", "duels.csv")))
+	file, err := os.Open(DuelsPath(tb))
 	if err != nil {
-		tb.Skipf("set %s to a record of duels: %v", duelsVar, err)
+		tb.Fatal(err)
 	}
 	defer file.Close()
 	const header = "duel,event,time,mode,map,player,frags,deaths,damage,shotdamage"
