@@ -13,7 +13,7 @@ import (
 )
 
 // Version numbers the rules. Raising it has every stored match judged again.
-const Version = 2
+const Version = 3
 
 // Match returns the verdict on a match. It does not change m.
 //
