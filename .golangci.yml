@@ -82,7 +82,7 @@ linters:
             - github.com/sauerworld/sauerworld/internal/summary
             - github.com/sauerworld/sauerworld/master/record
         without-database:
-          files: ["**/internal/judge/**", "**/internal/story/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
+          files: ["**/internal/bracket/**", "**/internal/judge/**", "**/internal/story/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/store, desc: "these are pure: they work on what they are given" }
         below-services:
@@ -107,7 +107,8 @@ linters:
             - { pkg: github.com/sauerworld/sauerworld/internal/publiclog, desc: imports run one way }
             - { pkg: github.com/sauerworld/sauerworld/internal/stats, desc: imports run one way }
         below-ops:
-          files: ["**/internal/account/**", "**/internal/league/**", "**/internal/mastercfg/**", "**/internal/publiclog/**", "**/internal/stats/**", "!$test"]
+          files: ["**/internal/account/**", "**/internal/league/**", "**/internal/mastercfg/**", "**/internal/publiclog/**", "**/internal/stats/**",
+            "**/internal/history/**", "**/internal/matchcsv/**", "**/internal/referee/**", "**/internal/tournament/**", "**/internal/webhook/**", "!$test"]
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/command, desc: imports run one way }
             - { pkg: github.com/sauerworld/sauerworld/internal/ops, desc: imports run one way }

@@ -72,6 +72,7 @@ func (p *Portal) addRoutes() {
 	p.addGuardedRoutes()
 	p.addTournamentRoutes()
 	p.addSeriesRoutes()
+	p.addExportRoutes()
 	p.addTwins()
 	p.app.Get(link.Live, p.handle(p.homeLive))
 	p.app.Get(link.Live+link.Servers+"/:id", p.handle(p.serverLive))
@@ -88,7 +89,7 @@ func (p *Portal) addRoutes() {
 }
 
 // robots keeps crawlers out of the log, which has chat, and out of filters and pairings, whose number has no end.
-const robots = "User-agent: *\nDisallow: /*?\nDisallow: /players/*/vs/\nDisallow: /api/\nDisallow: /log\nDisallow: /live\n"
+const robots = "User-agent: *\nDisallow: /*?\nDisallow: /players/*/vs/\nDisallow: /api/\nDisallow: /log\nDisallow: /live\nDisallow: /matches.csv\n"
 
 func sendStatic(c *fiber.Ctx) error {
 	file, ok := static.Lookup(c.Path())

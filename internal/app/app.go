@@ -34,7 +34,7 @@ type cli struct {
 	Demo  demoCmd  `cmd:"" help:"Serve the portal with a simulated league, from a throw-away database."`
 
 	Admin   adminCmd   `cmd:"" help:"Run an admin command, such as promote NAME. Works while serve runs."`
-	Import  importCmd  `cmd:"" help:"Add the accounts of a stock master.cfg, all or none."`
+	Import  importCmd  `cmd:"" help:"Add past matches from CSV, or accounts from a master's or a server's file, all or none."`
 	Backup  backupCmd  `cmd:"" help:"Write a consistent copy of the database, also while serve runs."`
 	Restore restoreCmd `cmd:"" help:"Load a backup into an empty database, SQLite or MySQL."`
 

@@ -36,7 +36,7 @@ type settings struct {
 	LobbyAddr   string `group:"Addresses" default:":28785" help:"UDP address of the lobby, which takes the next port too."`
 	HTTPAddr    string `group:"Addresses" placeholder:"ADDR" help:"TCP address of the portal (default: :8080, or :443 with --https)."`
 	MetricsAddr string `group:"Addresses" placeholder:"ADDR" help:"TCP address for Prometheus and pprof. Keep it private (default: off)."`
-	GauthMaster string `group:"Addresses" default:"master.sauerbraten.org:28787" help:"The official master, dialled only when a visitor tries gauth."`
+	GauthMaster string `group:"Addresses" default:"master.sauerbraten.org:28787" help:"The official master, dialled only when a visitor tries gauth or takes a new name."`
 	LobbyMaster string `group:"Addresses" placeholder:"ADDR" help:"The master at which the lobby tests keys (default: this node's)."`
 
 	HTTPS         string      `name:"https" group:"HTTPS and proxies" xor:"certificate" placeholder:"NAME" help:"Serve the portal at https://NAME, with a certificate from Let's Encrypt, whose terms you accept by this."`
