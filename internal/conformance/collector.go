@@ -93,7 +93,7 @@ func (r received) outcome() Outcome {
 			continue
 		}
 		got.Results[role], got.Scores[role] = verdict.Result, Score{Frags: p.Frags, Deaths: p.Deaths, Flags: p.Flags}
-		if rating := r.match.Effect.Players.Of(p.AccountID); rating != nil && rating.After != rating.Before {
+		if verdict.Rated && r.match.Effect.Unrated == model.Rated {
 			got.Rated = append(got.Rated, role)
 		}
 	}

@@ -58,7 +58,7 @@ type Outcome struct {
 	// Results has every role that has the match in its totals, and no watcher.
 	// A case that leaves it nil does not care.
 	Results map[Role]model.Result
-	// Rated are the roles whose rating the match moved. Nil is all of Results in a rated match.
+	// Rated are the roles for whom the match was rated. Nil is all of Results in a rated match.
 	Rated []Role
 	// Scores need to be there only for the roles that a case names.
 	Scores map[Role]Score

@@ -70,7 +70,7 @@ func (m judgedMatch) outcome() conformance.Outcome {
 	for _, line := range m.Players {
 		if role := conformance.Role(line.Name); !line.Watcher {
 			got.Results[role], got.Scores[role] = results[line.Result], line.Score
-			if line.Rating != nil && line.Rating.Change != 0 {
+			if line.Rating != nil && m.Unrated.Code == "" {
 				got.Rated = append(got.Rated, role)
 			}
 		}
