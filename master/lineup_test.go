@@ -62,8 +62,8 @@ func TestLiveBoardHasTheAccountsOfTheRecordSoFar(t *testing.T) {
 		duel.At(time.Minute).Leave(guest, guest)
 		duel.Watcher("pix", 0)
 		live := step(540, "pix pix M", numbered(duel.Record(), -1, 1, 2, 0), "[0 1 2]")
-		// One win between newcomers moves each by 162 points.
-		if got, want := live.Players[1].Login, (model.Login{AccountID: pixID, Rating: 1662, Provisional: true}); got != want {
+		// That win between newcomers is worth 144 points.
+		if got, want := live.Players[1].Login, (model.Login{AccountID: pixID, Rating: 1644, Provisional: true}); got != want {
 			t.Errorf("pix has %+v, want %+v", got, want)
 		}
 		if o := live.Outlook; o.Ladder != model.InstaDuel || o.Unrated != model.Rated || o.Odds.Accounts != [2]int64{pixID, miuID} || o.Odds.Chance < 0.7 || o.Odds.Chance > 0.8 {
@@ -118,14 +118,14 @@ func TestBalance(t *testing.T) {
 		}
 		p.mustStore(p.signed(first.At(time.Minute).Frag(0, 2, 5).Score("good", 5).Finish()))
 
-		// The winners now have 1662, and the losers 1338.
+		// The winners now have 1649, and the losers 1378.
 		second := recordtest.New(recordtest.InstaTeam, "ot")
 		for i, nick := range []string{"A", "B", "C", "D"} {
 			second.Player(nick, int64(1+i), [...]string{"good", "evil"}[i/2])
 		}
 		watcher := second.Watcher("W", 0)
 		second.At(time.Minute).Spawn(0)
-		const swap = "@ for fair teams, move to good: D\n@ for fair teams, move to evil: A\n@ that makes good 1500 against evil 1500\n" +
+		const swap = "@ for fair teams, move to good: D\n@ for fair teams, move to evil: A\n@ that makes good 1514 against evil 1514\n" +
 			"@ this game is rated with the teams that it has: move at the start of the next map"
 		ask(second, 1, strings.ReplaceAll(swap, "@", "all"))
 		ask(second, watcher, strings.ReplaceAll(swap, "@", "4"))
@@ -138,7 +138,7 @@ func TestBalance(t *testing.T) {
 		ask(odd, 0, "0 balance needs two players")
 		odd.Player("C", 3, "red")
 		odd.Player("guest", 0, "red")
-		ask(odd, 0, "all for fair teams, move to good: guest\nall that makes red 1500 against good 1500 (guests count as 1500)")
+		ask(odd, 0, "all for fair teams, move to good: guest\nall that makes red 1514 against good 1500 (guests count as 1500)")
 
 		duel := recordtest.New(recordtest.Insta, "ot")
 		ask(duel, duel.Player("A", pixID, ""), "0 balance is for team modes")
