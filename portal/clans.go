@@ -20,12 +20,15 @@ func (p *Portal) clansJSON(r *request) error {
 }
 
 func (p *Portal) clanPage(r *request) error {
+	r.keepForm()
 	chart, q := r.chartQuery(), r.profileHistory()
-	q.Clan, q.Ladder = r.name("tag"), model.ClanLadder
+	q.SecondClan, q.Ladder = r.clan("clan2"), model.ClanLadder
 	r.here.Query.Del("ladder")
-	clan := ask(r, p.league.Clan, q.Clan)
+	clan := ask(r, p.league.Clan, r.name("tag"))
+	q.Clan = clan.Clan.Tag
 	log := ask(r, p.league.Log, view.LogQuery{Clan: q.Clan, Paging: model.Paging{Limit: clanLogShown}})
-	return r.render(templates.Clan(r.frame(), clan, chart, p.history(r, q), log.Items, r.actor.Leads(clan.Clan)))
+	history := ask(r, p.league.History, q)
+	return r.render(templates.Clan(r.frame(), clan, chart, history, log.Items, r.actor.Leads(clan.Clan)))
 }
 
 func (p *Portal) clanJSON(r *request) error {

@@ -13,6 +13,7 @@ func (r *request) mapQuery() view.MapQuery {
 }
 
 func (p *Portal) mapsPage(r *request) error {
+	r.keepForm()
 	q := r.mapQuery()
 	return r.render(templates.Maps(r.frame(), q, ask(r, p.league.Maps, q)))
 }

@@ -10,10 +10,6 @@ import (
 // latestShown is the number of matches on a server's or a map's page.
 const latestShown = 10
 
-func (p *Portal) history(r *request, q view.MatchQuery) templates.History {
-	return templates.History{Query: q, Page: ask(r, p.league.Matches, q)}
-}
-
 // latest returns the newest few of the matches that q selects, in any mode.
 func (p *Portal) latest(r *request, q view.MatchQuery) []view.Match {
 	q.Mode, q.Limit = model.AnyMode, latestShown
@@ -21,12 +17,13 @@ func (p *Portal) latest(r *request, q view.MatchQuery) []view.Match {
 }
 
 func (p *Portal) matchesPage(r *request) error {
-	history := p.history(r, r.matchQuery())
+	r.keepForm()
+	history := ask(r, p.league.History, r.matchQuery())
 	return r.render(templates.Matches(r.frame(), history))
 }
 
 func (p *Portal) matchesJSON(r *request) error {
-	return sendJSON(r, api.NewList(ask(r, p.league.Matches, r.matchQuery()), api.NewMatch))
+	return sendJSON(r, api.NewMatchList(ask(r, p.league.History, r.matchQuery())))
 }
 
 func (p *Portal) matchPage(r *request) error {

@@ -77,7 +77,7 @@ func TestNewSiteSaysWhatFillsIt(t *testing.T) {
 	crawl(s, func(r reply) {
 		visited++
 		path, _, _ := strings.Cut(r.address, "?")
-		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy}, path) && !strings.HasPrefix(r.address, "/integrations/") &&
+		if !slices.Contains([]string{link.Join, link.Login, link.Contact, link.Privacy, "/api"}, path) && !strings.HasPrefix(r.address, "/integrations/") &&
 			!slices.Contains(r.attrs("class"), "empty") {
 			t.Errorf("%s has no empty state", r.address)
 		}
@@ -100,7 +100,7 @@ func TestNewPlayerAndClanShowDashesNotZeros(t *testing.T) {
 	}
 
 	w.Record(w.Duel("pix", 5, "miu", 3))
-	s.page("/players/pix").reads("No line to draw", "For a rank: 9 more games, 2 more opponents and a deviation of 150 or less.", "Peak –")
+	s.page("/players/pix").reads("For a rank: 9 more games, 2 more opponents and a deviation of 150 or less.", "Peak –")
 	s.page("/matches?mode=ctf").reads("mode ctf", "None fits")
 }
 
@@ -236,6 +236,7 @@ func TestVersusMirrors(t *testing.T) {
 	s.page("/players/a/vs/b").reads("a leads b 2 : 1 after 3 duels", "a 2 : 1 b W W L", "against each other 1-0-0")
 	s.page("/players/b/vs/a").reads("a leads b 2 : 1 after 3 duels", "b 1 : 2 a L L W", "against each other 0-0-1")
 	s.get("/players/a/vs/A").is(http.StatusFound).hasHeader("Location", "/players/a")
+	w.Player("q?a")
 	s.get("/players/a/vs?name=q%3Fa").is(http.StatusFound).hasHeader("Location", "/players/a/vs/q%3Fa")
 }
 
@@ -245,14 +246,12 @@ func TestPagingIsNotShiftedByNewMatches(t *testing.T) {
 		w.Record(w.Duel("pix", 9, "miu", 3))
 	}
 	var seen []string
-	for next := "/matches?limit=2&player=pix"; next != ""; {
+	for next, pages := "/matches?limit=2&player=pix", 0; next != "" && pages < 5; pages++ {
 		page := s.page(next)
-		next = ""
+		next = page.linkNamed("Next page")
 		for _, href := range page.attrs("href") {
 			if id, ok := strings.CutPrefix(href, "/matches/"); ok {
 				seen = append(seen, id)
-			} else if strings.Contains(href, "cursor=") {
-				next = href
 			}
 		}
 		w.Record(w.Duel("pix", 9, "miu", 3))
@@ -272,20 +271,6 @@ func TestDatesAreWholeUTCDays(t *testing.T) {
 			t.Errorf("%s: %d matches, want %d", query, got, want)
 		}
 	}
-}
-
-func TestSearch(t *testing.T) {
-	s, w := serveWorld(t)
-	w.Clan("ot", "a_b", "axb", "A!M", "1")
-	w.Record(w.Duel("a_b", 9, "axb", 3))
-	for text, target := range map[string]string{"a!m": "/players/A%21M", "axb VS a_b": "/players/axb/vs/a_b", "arena": "/servers/1"} {
-		s.get("/search?q="+url.QueryEscape(text)).is(http.StatusFound).hasHeader("Location", target)
-	}
-	s.page("/search?q=ot").reads("Clans ot", "Maps ot")
-	s.page("/search?q=1").reads("Match 1", "Players 1")
-	s.page("/search?q=_").reads("a_b").lacks("axb")
-	s.page("/search?q=%25").reads("Nothing is called “%”")
-	s.get("/players/axbb").is(http.StatusNotFound).reads("There is no player named axbb.", "Players axb")
 }
 
 func TestLogLinksOnlyWhatItKnows(t *testing.T) {

@@ -3,7 +3,6 @@ package portal
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -11,15 +10,23 @@ import (
 	"unicode/utf8"
 
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
 // An empty parameter is the same as none, since forms send their empty fields.
 
-// refuse fails the request for a parameter. Like the league's refusals, the message begins with its name.
+// refuse is [request.fail] for a parameter that a form may hold. A page that keeps its form goes on without it.
 func (r *request) refuse(name, rule string) {
+	if r.keepsForm {
+		r.slip(name, fmt.Sprintf("“%s” must be %s, so it is left out", name, rule))
+	} else {
+		r.fail(name, rule)
+	}
+}
+
+// fail fails the request for a parameter. Like the league's refusals, the message begins with its name.
+func (r *request) fail(name, rule string) {
 	r.err = cmp.Or(r.err, model.Errorf(model.Invalid, "%s must be %s", name, rule))
 }
 
@@ -32,10 +39,10 @@ func (r *request) text(name string) string {
 	value := strings.TrimSpace(r.c.Query(name))
 	switch {
 	case len(r.c.Context().QueryArgs().PeekMulti(name)) > 1:
-		r.refuse(name, "given only once")
+		r.fail(name, "given only once")
 		return ""
 	case !isPlainText(value):
-		r.refuse(name, fmt.Sprintf("UTF-8 text of at most %d bytes, with no control characters", maxParamBytes))
+		r.fail(name, fmt.Sprintf("UTF-8 text of at most %d bytes, with no control characters", maxParamBytes))
 		return ""
 	case value != "":
 		r.here.Query.Set(name, value)
@@ -52,6 +59,7 @@ func (r *request) number(name string, most int64) int64 {
 	n, err := strconv.ParseInt(value, 10, 64)
 	if err != nil || n < 1 || n > most {
 		r.refuse(name, fmt.Sprintf("a number from 1 to %d", most))
+		return 0
 	}
 	return n
 }
@@ -65,11 +73,12 @@ func (r *request) day(name string) time.Time {
 	t, err := time.Parse(time.DateOnly, value)
 	if err != nil || t.Unix() < 0 {
 		r.refuse(name, "a date from 1970 on, such as 2026-12-31")
+		return time.Time{}
 	}
 	return t
 }
 
-// oneOf reads a parameter that spells one of options, or gives fallback for none.
+// oneOf reads a parameter that spells one of options in any case, or gives fallback for none.
 func oneOf[T any](r *request, name string, options []T, fallback T) T {
 	value := r.text(name)
 	if value == "" {
@@ -77,7 +86,8 @@ func oneOf[T any](r *request, name string, options []T, fallback T) T {
 	}
 	spellings := make([]string, len(options))
 	for i, option := range options {
-		if spellings[i] = fmt.Sprint(option); spellings[i] == value {
+		if spellings[i] = fmt.Sprint(option); strings.EqualFold(spellings[i], value) {
+			r.here.Query.Set(name, spellings[i])
 			return option
 		}
 	}
@@ -91,7 +101,13 @@ func (r *request) mode() model.Mode {
 		return model.AnyMode
 	}
 	mode, err := model.ParseMode(value)
-	r.err = cmp.Or(r.err, err)
+	if err != nil {
+		r.refuse("mode", fmt.Sprintf("a number from 0 to %d or a name such as insta ctf", model.ModeCount-1))
+		return model.AnyMode
+	}
+	if r.keepsForm {
+		r.here.Query.Set("mode", strconv.Itoa(int(mode))) // as its menu has it
+	}
 	return mode
 }
 
@@ -103,44 +119,6 @@ func (r *request) paging() model.Paging {
 
 func (r *request) chartQuery() templates.ChartQuery {
 	return templates.ChartQuery{Ladder: oneOf(r, "chart", model.Ladders(), model.NoLadder), Period: r.period()}
-}
-
-// historyQuery reads the filters that every list of matches takes.
-func (r *request) historyQuery() view.MatchQuery {
-	q := view.MatchQuery{
-		Mode:     r.mode(),
-		Map:      r.text("map"),
-		ServerID: r.number("server", math.MaxInt32),
-		Ladder:   oneOf(r, "ladder", model.Ladders(), model.NoLadder),
-		From:     r.day("from"),
-		Counted:  oneOf(r, "counted", view.CountedOptions(), view.OnlyCounted),
-		Paging:   r.paging(),
-	}
-	if last := r.day("to"); !last.IsZero() {
-		if q.Until = last.AddDate(0, 0, 1); last.Before(q.From) {
-			r.refuse("to", "no earlier than from")
-		}
-	}
-	return q
-}
-
-// profileHistory is historyQuery for a page that has much else to show.
-func (r *request) profileHistory() view.MatchQuery {
-	const rows = 15
-	q := r.historyQuery()
-	q.Limit = cmp.Or(q.Limit, rows)
-	return q
-}
-
-// matchQuery adds the filters that say whose matches they are.
-func (r *request) matchQuery() view.MatchQuery {
-	q := r.historyQuery()
-	q.Player, q.SecondPlayer, q.Clan = r.text("player"), r.text("player2"), r.text("clan")
-	// Whoever asks for one server's matches gets those on its page.
-	if q.ServerID != 0 && q.Player+q.SecondPlayer+q.Clan+r.here.Get("counted") == "" {
-		q.Counted = view.CountedOrNot
-	}
-	return q
 }
 
 // name reads a name from the path. The router leaves it encoded, so it is decoded exactly once.

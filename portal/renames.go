@@ -19,7 +19,7 @@ func (p *Portal) followRenames(next handler) handler {
 		for _, filter := range [...]struct {
 			key     string
 			renamed renaming
-		}{{"player", player}, {"player2", player}, {"clan", clan}} {
+		}{{"player", player}, {"player2", player}, {"clan", clan}, {"clan2", clan}} {
 			if today, ok := filter.renamed(r.c.Query(filter.key)); ok {
 				if query == nil {
 					query = r.query()

@@ -37,6 +37,9 @@ type request struct {
 	// notice says what the last form did, and refused what is wrong with this one.
 	notice  string
 	refused templates.Attempt
+	// keepsForm is set by [request.keepForm]. slips then holds the mistakes in the form that asked for the page.
+	keepsForm bool
+	slips     []templates.Slip
 }
 
 type handler func(*request) error
@@ -124,7 +127,7 @@ func (r *request) frame() templates.Frame {
 			Name: r.actor.Name, Registered: r.actor.AccountID != 0, Staff: r.actor.Role&ops.Staff != 0, Admin: r.actor.Role == ops.Admin, Token: r.token,
 		},
 		Site: r.cfg.Site.Site(), LobbyPort: r.cfg.LobbyPort,
-		Notice: r.notice, Attempt: r.refused,
+		Notice: r.notice, Attempt: r.refused, Slips: r.slips,
 		Here: r.here, Origin: scheme + authority, Host: cmp.Or(r.cfg.PublicHost, host),
 		Domain: r.cfg.Domain, MasterPort: r.cfg.MasterPort, Demo: r.cfg.Demo, Now: r.cfg.League.Now(),
 	}

@@ -3,6 +3,7 @@ package portal
 import (
 	"context"
 
+	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
@@ -15,13 +16,16 @@ func (p *Portal) versus(r *request) view.Versus {
 }
 
 func (p *Portal) versusPage(r *request) error {
+	r.keepForm()
 	chart, q := r.chartQuery(), r.profileHistory()
+	q.Sides = r.sides()
 	v := p.versus(r)
 	q.Player, q.SecondPlayer = v.A.Account.Name, v.B.Account.Name
 	if q.Player == q.SecondPlayer {
 		return r.redirect(link.Player(q.Player))
 	}
-	return r.render(templates.Versus(r.frame(), v, chart, p.history(r, q)))
+	history := ask(r, p.league.History, q)
+	return r.render(templates.Versus(r.frame(), v, chart, history))
 }
 
 func (p *Portal) versusJSON(r *request) error {
@@ -33,10 +37,12 @@ func (p *Portal) versusJSON(r *request) error {
 }
 
 // chooseOpponent takes a profile's form, which can put a name in a query but not in a path.
+// A name that will not do goes back to that form, where the profile says why.
 func (p *Portal) chooseOpponent(r *request) error {
-	name, other := r.name("name"), r.text("name")
-	if other == "" {
-		return r.redirect(link.Player(name))
+	name, typed := r.name("name"), r.text("name")
+	other, err := p.league.Spelling(r.ctx, view.InPlayers, typed)
+	if err != nil || model.FoldName(other) == model.FoldName(name) {
+		return r.redirect(link.To(link.Player(name)).With(link.Opponent, typed).String() + templates.CompareAnchor)
 	}
 	return r.redirect(link.Versus(name, other))
 }

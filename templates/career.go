@@ -8,6 +8,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/rating"
 	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
+	"github.com/sauerworld/sauerworld/templates/link"
 )
 
 // rankRule states what it takes to have a rank.
@@ -17,7 +18,8 @@ var rankRule = fmt.Sprintf(
 
 // ratingRule explains the numbers on a ladder.
 var ratingRule = fmt.Sprintf(
-	"Ratings are Glicko-2 and start at %d. The ± is the deviation: how unsure the rating is. It shrinks with play and grows with idle days. "+
+	"Ratings start at %d and go by the score, not only by who won. A win never lowers one, and a loss never raises one. "+
+		"The ± is the deviation: how unsure the rating is. It shrinks with play and grows with idle days. "+
 		"At most %d games between the same opponents are rated in a day.", rating.StartValue, rating.DailyCap)
 
 // needs lists what stands between someone and a rank.
@@ -38,7 +40,7 @@ func needs(m model.Missing) string {
 	return format.List(parts)
 }
 
-func streak(n int) string {
+func streak(n int64) string {
 	switch {
 	case n > 0:
 		return format.Plural(n, "win", "wins")
@@ -62,10 +64,21 @@ func careerSummary(c view.Career) string {
 	return summary.String()
 }
 
-// coverage says which of a player's matches their weapons and time in play come from.
-func coverage(p view.Profile) string {
-	if p.Timed.Matches == p.Totals.Matches {
-		return "From " + pick(p.Timed.Matches == 1, "1 match.", "all "+matchCount(p.Timed.Matches)+".")
+func (p party) page() string { return pick(p.isClan, link.Clan, link.Player)(p.name) }
+
+// matches selects what the party's totals cover.
+func (p party) matches() selection { return pick(p.isClan, matchesOfClan, matchesOfPlayer)(p.name) }
+
+// meetings names the matches that the party's records against others cover.
+func (p party) meetings() string { return pick(p.isClan, "clan matches", "duels, rated or not") }
+
+// against selects the party's meetings with one opponent.
+func (p party) against(opponent string) selection {
+	if p.isClan {
+		return p.matches().with("clan2", opponent)
 	}
-	return fmt.Sprintf("From the %s of %s whose server sent a full record.", format.Count(p.Timed.Matches), matchCount(p.Totals.Matches))
+	return p.matches().with("player2", opponent).with("kind", view.Duel.String())
 }
+
+// CompareAnchor is where a profile has its head to head form.
+const CompareAnchor = "#compare"

@@ -34,17 +34,29 @@ func (q ChartQuery) ladder(cards []view.RatingHistory) model.Ladder {
 	return most.Ladder
 }
 
-// points returns the history on a ladder within the period, without deviations unless banded.
+// points returns the history on a ladder within the period, without deviations unless banded. It
+// runs from the rating before the first game to today's, so it rises by just what the card says.
 func (q ChartQuery) points(cards []view.RatingHistory, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
+	const gameLength = 10 * time.Minute
 	card, _ := cardOf(cards, ladder)
 	from := q.Period.Start(model.DayOf(now)).Time()
-	points := make([]chart.Point, 0, len(card.Points))
+	points := make([]chart.Point, 1, len(card.Points)+2)
 	for _, p := range card.Points {
 		if at := model.UnixTime(p.At); !at.Before(from) {
 			points = append(points, chart.Point{
 				At: at, Value: float64(p.Rating), Deviation: pick(banded, float64(p.Deviation), 0), Provisional: p.Provisional,
 			})
 		}
+	}
+	opening, played := card.Openings[q.Period]
+	if !played || len(points) == 1 {
+		return nil
+	}
+	points[0] = points[1]
+	points[0].At, points[0].Value = points[1].At.Add(-gameLength), float64(opening)
+	if today := points[len(points)-1]; today.Value != float64(card.Rating) {
+		today.At, today.Value = pick(now.After(today.At), now, today.At), float64(card.Rating)
+		points = append(points, today)
 	}
 	return points
 }
@@ -70,14 +82,14 @@ func chartMenu(here link.Address, cards []view.RatingHistory, current model.Ladd
 	return menu
 }
 
-// course gives the facts of a line as text.
+// course gives the facts of a line from [ChartQuery.points] as text.
 func course(points []chart.Point) string {
 	if len(points) == 0 {
 		return "No rated games."
 	}
-	first, last := points[0], points[len(points)-1]
-	return fmt.Sprintf("From %s on %s to %s on %s.",
-		format.Decimal(first.Value, 0), format.Date(first.At), format.Decimal(last.Value, 0), format.Date(last.At))
+	before, first, last := points[0], points[1], points[len(points)-1]
+	return fmt.Sprintf("From %s on %s to %s on %s: %s.", format.Decimal(before.Value, 0), format.Date(first.At),
+		format.Decimal(last.Value, 0), format.Date(last.At), format.Signed(int(last.Value-before.Value)))
 }
 
 func dayColumns(days []view.DayCount) []chart.Column {

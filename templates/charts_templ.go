@@ -328,7 +328,7 @@ func lineChart(name string, lists ...[]chart.Point) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "A chart takes two rated games on this ladder within the period.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "A chart takes a rated game on this ladder within the period.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -16,7 +16,9 @@ import (
 const maxNamed = 8
 
 // Headline gives a match's result in a few words, for its title and its entry in a feed.
-func Headline(m view.Match) string { return outcome(m) + pick(m.Void, " (void)", "") }
+func Headline(m view.Match) string { return outcome(m) + voidMark(m) }
+
+func voidMark(m view.Match) string { return pick(m.Void, " (void)", "") }
 
 func outcome(m view.Match) string {
 	switch sides := m.Sides; {
@@ -95,8 +97,8 @@ func Summary(m view.Match) string {
 	if rest := len(m.Lines) - maxNamed; rest > 0 {
 		players = append(players, format.Count(rest)+" more")
 	}
-	return strings.Join(strings.Fields(fmt.Sprintf("%s at %s, %s UTC. Frags/deaths: %s. %s %s",
-		capital(Setting(m)), serverOf(m), format.DateTime(m.EndedAt), format.List(players), decidedBy(m), m.Unrated.Sentence())), " ")
+	return strings.Join(strings.Fields(fmt.Sprintf("%s%s, %s. Frags/deaths: %s. %s %s",
+		capital(Setting(m)), pick(m.Imported(), ", imported", " at "+serverOf(m)), playedAt(m, " UTC"), format.List(players), decidedBy(m), m.Unrated.Sentence())), " ")
 }
 
 // decidedBy returns a sentence on the incident that settled a match, or "".
@@ -105,6 +107,14 @@ func decidedBy(m view.Match) string {
 		return "What decided it: " + m.Incidents[at].Text + "."
 	}
 	return ""
+}
+
+// playedAt writes when a match ended, and after a time of day its zone. A file may have given only a day.
+func playedAt(m view.Match, zone string) string {
+	if m.Imported() && m.EndedAt.Unix()%model.SecondsPerDay == 0 {
+		return format.Date(m.EndedAt)
+	}
+	return format.DateTime(m.EndedAt) + zone
 }
 
 func serverOf(m view.Match) string {
@@ -127,85 +137,6 @@ func gain(f *model.Forecast) int { return int(f.After - f.Before) }
 // sideForecast prefers the clans' ratings in a clan match.
 func sideForecast(side view.Side) *model.Forecast { return cmp.Or(side.ClanForecast, side.Forecast) }
 
-// subject is whom a list of matches is about: a player, a clan, or nobody.
-type subject struct{ Player, ClanTag string }
-
-func (s subject) is(line view.Line) bool {
-	// A guest may play under any account's name.
-	return !line.Watcher && (line.AccountID != 0 && strings.EqualFold(line.Name, s.Player) || s.ClanTag != "" && line.ClanTag == s.ClanTag)
-}
-
-// rowView is a match cut down to one line, with its subject on the left.
-type rowView struct {
-	Left, Right rowSide
-	Score       string
-	// Result and Forecast are the subject's. Forecast is nil if no rating changed.
-	Result   model.Result
-	Forecast *model.Forecast
-}
-
-// rowSide is one name that stands for a side.
-type rowSide struct {
-	Line    *view.Line // a player, unless ClanTag or Text is set
-	ClanTag string
-	Text    string
-	Others  int
-	Rating  *model.Forecast
-	Won     bool
-}
-
-func newRowView(m view.Match, who subject) rowView {
-	row := rowView{Score: format.Dash}
-	if at := slices.IndexFunc(m.Lines, who.is); at >= 0 {
-		row.Result, row.Forecast = m.Lines[at].Result, m.Lines[at].Forecast
-	}
-	if len(m.Sides) == 0 {
-		row.Left = leadOf(m.Lines, who)
-		row.Right.Text = "teams unknown"
-		return row
-	}
-
-	own := max(slices.IndexFunc(m.Sides, func(s view.Side) bool { return slices.ContainsFunc(s.Lines, who.is) }), 0)
-	left := m.Sides[own]
-	row.Left = newRowSide(left, who)
-	if who.ClanTag != "" {
-		row.Forecast = left.ClanForecast
-	}
-	if pick(who.ClanTag != "", m.ClansUnrated, m.Unrated) != model.Rated {
-		row.Forecast = nil
-	}
-	if len(m.Sides) == 1 {
-		row.Score, row.Right.Text = sideScore(left), "no opponent"
-		return row
-	}
-	right := m.Sides[pick(own == 0, 1, 0)]
-	row.Score, row.Right = scoreLineOf(left, right), newRowSide(right, who)
-	if !m.Mode.Teams() {
-		row.Right.Others = len(m.Sides) - 2
-	}
-	return row
-}
-
-func newRowSide(side view.Side, who subject) rowSide {
-	row := leadOf(side.Lines, who)
-	switch {
-	case side.ClanTag != "":
-		row = rowSide{ClanTag: side.ClanTag}
-	case len(side.Lines) == 0:
-		row.Text = "team " + side.Name
-	}
-	row.Rating, row.Won = sideForecast(side), side.Result == model.Win
-	return row
-}
-
-// leadOf names a group by the subject if it is among them, and otherwise by the best of them.
-func leadOf(lines []view.Line, who subject) rowSide {
-	if len(lines) == 0 {
-		return rowSide{}
-	}
-	return rowSide{Line: &lines[max(slices.IndexFunc(lines, who.is), 0)], Others: len(lines) - 1}
-}
-
 // offSides returns those of a team game who ended it on no team.
 func offSides(m view.Match) []view.Line {
 	onSide := make([]bool, len(m.Lines))
@@ -219,9 +150,16 @@ func offSides(m view.Match) []view.Line {
 
 // duellists returns the two accounts of a match that had no one else in it.
 func duellists(m view.Match) (a, b string, ok bool) {
-	if m.Mode.Teams() || len(m.Sides) != 2 {
+	var names []string
+	for _, side := range m.Sides {
+		for _, line := range side.Lines {
+			if m.Kind == view.Duel && line.AccountID != 0 {
+				names = append(names, line.Name)
+			}
+		}
+	}
+	if len(names) != 2 {
 		return "", "", false
 	}
-	first, second := m.Sides[0].Lines[0], m.Sides[1].Lines[0]
-	return first.Name, second.Name, first.AccountID != 0 && second.AccountID != 0
+	return names[0], names[1], true
 }

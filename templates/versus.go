@@ -14,9 +14,9 @@ func versusSummary(v view.Versus) string {
 	if score.Losses > score.Wins {
 		a, b, score.Wins, score.Losses = b, a, score.Losses, score.Wins
 	}
-	duels := format.Plural(score.Games(), "duel", "duels")
+	duels := format.Plural(v.DuelsA.Matches, "duel", "duels")
 	switch {
-	case score.Games() == 0:
+	case v.DuelsA.Matches == 0:
 		return fmt.Sprintf("%s and %s have yet to meet in a duel.", a, b)
 	case score.Wins == score.Losses:
 		return fmt.Sprintf("%s and %s are level at %s after %s.", a, b, format.Score(score.Wins, score.Losses), duels)
@@ -61,13 +61,31 @@ func ratingOn(cards []view.RatingHistory, ladder model.Ladder) string {
 	return format.Rating(card.Rating) + " ±" + format.Rating(card.Deviation)
 }
 
+// meetings selects the matches that both were in, from the first's point of view.
+func meetings(v view.Versus) selection {
+	return matchesOfPlayer(v.A.Account.Name).with("player2", v.B.Account.Name)
+}
+
+func duelsOf(v view.Versus) selection { return party{name: v.A.Account.Name}.against(v.B.Account.Name) }
+
+func teamGamesOf(v view.Versus, sides view.Sides) selection {
+	return meetings(v).with("kind", view.TeamGame.String()).with("sides", sides.String())
+}
+
+// swapped returns the same view of a head to head, from the other player's side.
+func swapped(here link.Address, v view.Versus) string {
+	return here.Without(link.Cursor).At(link.Versus(v.B.Account.Name, v.A.Account.Name)).String()
+}
+
+// versusMapsShown is the number of maps that a head to head shows before the rest are unfolded.
+const versusMapsShown = 10
+
 // comparison is one measure of two players.
 type comparison struct{ Label, A, B string }
 
 func compare(a, b model.Totals) []comparison {
 	row := func(label string, of func(model.Totals) string) comparison { return comparison{label, of(a), of(b)} }
 	return []comparison{
-		row("Matches", func(t model.Totals) string { return format.Count(t.Matches) }),
 		row("Won", func(t model.Totals) string { return ratio(t.WinRate()) }),
 		row("Frags a match", func(t model.Totals) string { return perMatch(t.Frags, t, 1) }),
 		row("Deaths a match", func(t model.Totals) string { return perMatch(t.Deaths, t, 1) }),

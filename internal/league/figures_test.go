@@ -18,7 +18,7 @@ func TestStreaksAndForm(t *testing.T) {
 	l := open(w.Store)
 	for _, step := range []struct {
 		results      string
-		streak, best int
+		streak, best int64
 	}{
 		{"WW", 2, 2}, {"L", -1, 2}, {"WWW", 3, 3}, {"D", 0, 3}, {"W", 1, 3}, {"LL", -2, 3}, {"D", 0, 3}, {"L", -1, 3},
 	} {
@@ -26,13 +26,13 @@ func TestStreaksAndForm(t *testing.T) {
 			w.Record(w.Duel("a", map[rune]int{'W': 9, 'D': 5, 'L': 1}[result], "b", 5))
 		}
 		a := must(l.Player(t.Context(), "a"))
-		expect(t, "after "+step.results, [2]int{a.Streak, a.BestStreak}, [2]int{step.streak, step.best})
+		expect(t, "after "+step.results, [2]int64{a.Streak, a.BestStreak}, [2]int64{step.streak, step.best})
 	}
 	// The last ten of twelve.
 	expect(t, "form", fmt.Sprint(must(l.Player(t.Context(), "a")).Form),
 		"[{3 loss} {4 win} {5 win} {6 win} {7 draw} {8 win} {9 loss} {10 loss} {11 draw} {12 loss}]")
 	b := must(l.Player(t.Context(), "b"))
-	expect(t, "the opponent", [2]int{b.Streak, b.BestStreak}, [2]int{1, 2})
+	expect(t, "the opponent", [2]int64{b.Streak, b.BestStreak}, [2]int64{1, 2})
 }
 
 func TestBestWins(t *testing.T) {

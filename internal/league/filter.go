@@ -1,118 +1,118 @@
 package league
 
 import (
-	"cmp"
+	"context"
+	"math"
 	"slices"
-	"sort"
 
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
-// filter is a [view.MatchQuery] in ids.
+// filter is a [view.MatchQuery] with its names looked up.
 type filter struct {
-	serverID, mapID int64
-	mode            model.Mode
-	ladder          model.Ladder
-	counted         view.Counted
+	view.MatchQuery
+	mapID int64
 	// from is included and until is not. Both are Unix seconds.
 	from, until int64
-	// side is a clan that was one of the sides of a clan match, or 0.
-	side int64
-	// careers has the rows of each player, or clan's members, who took part.
-	careers [][]store.Appearance
+	// careers has the matches of each player and clan that the query names, the subject's first.
+	careers [][]part
+	// players is how many of the careers are players'.
+	players int
+	// among holds all the matches that pass, if a pass over the index has found them already.
+	among []position
 }
 
-// find returns the last matches to arrive that pass a filter, below the id before unless that is 0.
-func (x *matchIndex) find(f *filter, before int64, most int) (found []int64) {
-	below := x.last() + 1
-	if before != 0 {
-		below = min(below, before)
+// filter turns a query's names into ids, and reads the matches of its players and clans.
+func (r *reading) filter(ctx context.Context, query view.MatchQuery) (_ *filter, err error) {
+	f := &filter{MatchQuery: query, from: query.From.Unix(), until: math.MaxInt64}
+	if !query.Until.IsZero() {
+		f.until = query.Until.Unix()
 	}
-	c := x.candidates(f)
-	for end := c.below(below); end > 0 && len(found) < most; end-- {
-		id := c.id(end - 1)
-		if at := (id - 1) / spanSize; at < int64(len(x.spans)) && !x.spans[at].touches(f) {
-			end = c.below(at*spanSize+1) + 1
-		} else if id < below && x.passes(f, id) {
-			found, below = append(found, id), id // A clan has a row for each member.
+	if query.Map != "" {
+		if f.mapID, err = r.mapID(query.Map); err != nil {
+			return nil, err
 		}
 	}
-	return found
+	if query.ServerID != 0 {
+		if _, err := r.server(query.ServerID); err != nil {
+			return nil, err
+		}
+	}
+	for i, name := range [...]string{query.Player, query.SecondPlayer, query.Clan, query.SecondClan} {
+		if name == "" {
+			continue
+		}
+		isClan := i >= 2
+		career, err := r.careerNamed(ctx, name, isClan, query.Ladder)
+		if err != nil {
+			return nil, err
+		}
+		if f.careers = append(f.careers, career); !isClan {
+			f.players++
+		}
+	}
+	return f, checkMode(query.Mode)
+}
+
+// careerNamed returns the matches of a player, of a clan's members, or on the clan ladder of the clan itself.
+func (r *reading) careerNamed(ctx context.Context, name string, isClan bool, ladder model.Ladder) ([]part, error) {
+	c, err := r.competitor(name, isClan)
+	switch {
+	case err != nil:
+		return nil, err
+	case isClan && ladder == model.ClanLadder:
+		return r.index.ofClan.at(c.ID), nil
+	}
+	return r.careerOf(ctx, r.q, c)
 }
 
 func (s span) touches(f *filter) bool {
 	return int64(s.latest) >= f.from && int64(s.earliest) < f.until
 }
 
-func (x *matchIndex) passes(f *filter, id int64) bool {
-	switch h := &x.heads[id-1]; {
-	case !h.exists(), !f.counted.Allows(h.counted),
-		int64(h.endedAt) < f.from, int64(h.endedAt) >= f.until,
-		f.serverID != 0 && int64(h.serverID) != f.serverID,
-		f.mapID != 0 && int64(h.mapID) != f.mapID,
-		f.mode != model.AnyMode && model.Mode(h.mode) != f.mode,
-		f.ladder != model.NoLadder && h.ladder != f.ladder && (f.ladder != model.ClanLadder || !h.clanMatch):
+// fits reports whether a match passes the filters that are about the match alone.
+func (f *filter) fits(h *head) bool {
+	return f.Counted.Allows(h.counted) && f.Void.Allows(h.void) &&
+		int64(h.endedAt) >= f.from && int64(h.endedAt) < f.until &&
+		anyOr(f.ServerID, int64(h.serverID)) && anyOr(f.mapID, int64(h.mapID)) &&
+		anyOr(f.Kind, h.kind) && anyOr(f.Source, h.source) &&
+		(f.Mode == model.AnyMode || f.Mode == model.Mode(h.mode)) &&
+		(anyOr(f.Ladder, h.ladder) || f.Ladder == model.ClanLadder && h.clanMatch)
+}
+
+// anyOr reports whether a filter is not set, or has the value.
+func anyOr[T int64 | ~uint8](filter, value T) bool { return filter == 0 || filter == value }
+
+// suits reports whether a match passes the filters that are about how it went. There is an outcome for each of the careers.
+func (x *matchIndex) suits(f *filter, h *head, outcomes []outcome) bool {
+	rated := h.rated
+	switch {
+	case f.Ladder == model.ClanLadder:
+		rated = h.clansRated
+	case f.players > 0:
+		rated = outcomes[0].rated()
+	}
+	if !f.Rated.Allows(rated) || f.players == 2 && !anyOr(f.Sides, sidesOf(h, outcomes[0], outcomes[1])) {
 		return false
 	}
-	if f.side != 0 {
-		if _, found := slices.BinarySearch(x.ofClan.at(f.side), int32(id)); !found {
-			return false
-		}
+	if len(outcomes) == 0 {
+		outcomes = x.playersOf(h)
+	} else {
+		outcomes = outcomes[:1]
 	}
-	return !slices.ContainsFunc(f.careers, func(career []store.Appearance) bool { return !x.tookPart(career, int32(id)) })
+	return f.Result == model.NoResult || slices.ContainsFunc(outcomes, func(o outcome) bool { return o.result() == f.Result })
 }
 
-// tookPart reports whether a career has a row in a match that is not a watcher's.
-func (x *matchIndex) tookPart(career []store.Appearance, id int32) bool {
-	at, _ := slices.BinarySearchFunc(career, id, func(a store.Appearance, id int32) int { return cmp.Compare(a.MatchID, id) })
-	for ; at < len(career) && career[at].MatchID == id; at++ {
-		if !x.outcome(career[at]).watcher() {
-			return true
-		}
+// sidesOf says how two players of a match stood to each other, or returns 0 if their teams are unknown.
+func sidesOf(h *head, a, b outcome) view.Sides {
+	switch {
+	case !model.Mode(h.mode).Teams():
+		return view.OppositeSides
+	case a.team() == 0 || b.team() == 0:
+		return 0
+	case a.team() == b.team():
+		return view.SameSide
 	}
-	return false
-}
-
-// candidates is a list of matches whose ids do not fall.
-type candidates struct {
-	count int
-	id    func(i int) int64
-}
-
-// below returns how many of the candidates have a lower id.
-func (c candidates) below(id int64) int {
-	return sort.Search(c.count, func(i int) bool { return c.id(i) >= id })
-}
-
-// candidates returns the shortest list that has all the matches that pass a filter.
-func (x *matchIndex) candidates(f *filter) candidates {
-	shortest := candidates{len(x.heads), func(i int) int64 { return int64(i + 1) }}
-	consider := func(ids []int32) {
-		if len(ids) < shortest.count {
-			shortest = candidates{len(ids), func(i int) int64 { return int64(ids[i]) }}
-		}
-	}
-	if f.serverID != 0 {
-		consider(x.ofServer.at(f.serverID))
-	}
-	if f.mapID != 0 {
-		consider(x.ofMap.at(f.mapID))
-	}
-	if f.side != 0 {
-		consider(x.ofClan.at(f.side))
-	}
-	if f.mode != model.AnyMode {
-		consider(x.ofMode[f.mode])
-	}
-	if f.ladder != model.NoLadder {
-		consider(x.ofLadder[f.ladder])
-	}
-	for _, career := range f.careers {
-		if len(career) < shortest.count {
-			shortest = candidates{len(career), func(i int) int64 { return int64(career[i].MatchID) }}
-		}
-	}
-	return shortest
+	return view.OppositeSides
 }

@@ -40,6 +40,8 @@ type League struct {
 	snapshot atomic.Pointer[snapshot]
 	updating chan struct{}
 	loads    singleflight.Group
+
+	events eventCache
 }
 
 // New returns a league that loads its snapshot when it is first asked, or when [League.Run] starts.

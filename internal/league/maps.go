@@ -55,7 +55,7 @@ func (r *reading) mapRow(id int64, usage *summary.Usage, query view.MapQuery) vi
 	return row
 }
 
-// Map returns a map's profile.
+// Map returns a map's profile. The name's case does not matter.
 func (l *League) Map(ctx context.Context, name string) (view.MapProfile, error) {
 	return answer(ctx, l, func(r *reading) (view.MapProfile, error) {
 		id, err := r.mapID(name)
@@ -68,7 +68,7 @@ func (l *League) Map(ctx context.Context, name string) (view.MapProfile, error) 
 			return view.MapProfile{}, err
 		}
 		shown.MinMatches = summary.MinMapMatches
-		return view.MapProfile{Name: name, Activity: shown, HighScores: r.highScores(activity)}, nil
+		return view.MapProfile{Name: r.maps.at(id), Activity: shown, HighScores: r.highScores(activity)}, nil
 	})
 }
 

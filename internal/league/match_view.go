@@ -16,7 +16,7 @@ const upsetChance = 0.35
 func (r *reading) showMatch(m model.JudgedMatch) view.Match {
 	m.Match = r.hidings.applyTo(m.Match)
 	shown := view.Match{
-		Match: *m.Match, Ladder: m.Verdict.Ladder, ClanMatch: m.Verdict.ClanMatch,
+		Match: *m.Match, Kind: kindOf(m.Mode, m.Verdict.Players), Ladder: m.Verdict.Ladder, ClanMatch: m.Verdict.ClanMatch,
 		Counted: m.Effect.Counted, Unrated: m.Effect.Unrated, Lines: make([]view.Line, len(m.Players)),
 	}
 	if server := r.servers.at(m.ServerID); server != nil {
@@ -37,7 +37,7 @@ func (r *reading) showMatch(m model.JudgedMatch) view.Match {
 		shown.Lines[i].Place = i
 		// Someone who only looked in on a duel is no third side.
 		if !line.Watcher && (line.Result != model.NoResult || line.Presence != model.Spectating) {
-			shown.Sides = append(shown.Sides, newSide(line.Name, line.Frags, line.Result, shown.Lines[i:i+1]))
+			shown.Sides = append(shown.Sides, newSide(&m, line.Name, line.Frags, line.Result, shown.Lines[i:i+1]))
 		}
 	}
 	return shown
@@ -86,7 +86,7 @@ func (r *reading) addTeams(shown *view.Match, m *model.JudgedMatch) {
 		if t < len(m.Verdict.Teams) {
 			result = m.Verdict.Teams[t]
 		}
-		side := newSide(team.Name, team.Score, result, lines)
+		side := newSide(m, team.Name, team.Score, result, lines)
 		side.Outright = team.Outright()
 		if t < len(m.Verdict.Clans) {
 			side.ClanTag, side.ClanForecast = r.clans.at(m.Verdict.Clans[t]).Tag, m.Effect.Clans.Of(m.Verdict.Clans[t])
@@ -99,7 +99,7 @@ func (r *reading) addTeams(shown *view.Match, m *model.JudgedMatch) {
 	}
 }
 
-func newSide(name string, score int, result model.Result, lines []view.Line) view.Side {
+func newSide(m *model.JudgedMatch, name string, score int, result model.Result, lines []view.Line) view.Side {
 	side := view.Side{Name: name, Score: score, Result: result, Lines: lines}
 	var rated, before, after, chance float64
 	for _, line := range lines {
@@ -110,7 +110,7 @@ func newSide(name string, score int, result model.Result, lines []view.Line) vie
 	}
 	if rated > 0 {
 		side.Forecast = &model.Forecast{WinChance: chance, Before: rating.Round(before / rated), After: rating.Round(after / rated)}
-		side.Upset = result == model.Win && chance <= upsetChance
+		side.Upset = result == model.Win && chance <= upsetChance && !m.Void
 	}
 	return side
 }

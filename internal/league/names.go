@@ -105,14 +105,6 @@ func (n *names) clanID(tag string) (int64, error) {
 	return id, nil
 }
 
-func (n *names) mapID(name string) (int64, error) {
-	id, ok := n.mapIDs[name]
-	if _, hidden := n.hiddenMaps[id]; !ok || hidden {
-		return 0, model.Errorf(model.NotFound, "no match has been played on a map named %s", name)
-	}
-	return id, nil
-}
-
 func (n *names) server(id int64) (*model.Server, error) {
 	server, ok := n.servers.get(id)
 	if !ok {

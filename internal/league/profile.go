@@ -45,8 +45,7 @@ func (r *reading) career(ctx context.Context, c model.Competitor, others ...mode
 	career, totals := summary.At[*summary.Career](r.summaries, summary.CareerKey(c)), r.totalsOf(c)
 	shown := view.Career{
 		Totals: totals.In(model.AnyMode), LastPlayed: model.UnixTime(r.recent(c).LastPlayed),
-		Modes: modeTotals(totals), MapCount: len(career.Maps),
-		Form: career.Form, Streak: int(career.Streak), BestStreak: int(career.BestStreak),
+		Modes: modeTotals(totals), Run: career.Run,
 	}
 	if career.Matches() != shown.Totals.Matches && r.damaged == nil {
 		r.needsRebuild = true // Someone has deleted or edited figures, and there is no telling which others.
@@ -54,26 +53,32 @@ func (r *reading) career(ctx context.Context, c model.Competitor, others ...mode
 	for _, standing := range r.standings[c] {
 		rated := view.RatingHistory{Standing: r.rankedStanding(standing.Ladder, c.ID)}
 		if chart := career.Chart(standing.Ladder); chart != nil {
-			rated.Peak, rated.Points = chart.Peak(), chart.Points
+			rated.Peak, rated.Points, rated.Run, rated.Openings = chart.Peak(), chart.Points, chart.Run, r.openings(c, chart)
 		}
 		shown.Ladders = append(shown.Ladders, rated)
 	}
-	shown.Maps = collect(most(career.Maps, mapsShown, subtotalMatches), func(t summary.Subtotal) view.MapTotals {
-		return view.MapTotals{Map: r.maps.at(t.ID), Totals: t.Totals}
-	})
-
-	opponent := func(id int64) string { return r.nameOf(model.Competitor{Clan: c.Clan, ID: id}) }
-	for _, rival := range most(career.Rivals, rivalsShown, summary.Results.Games) {
-		if name := opponent(rival.ID); name != "" {
-			shown.Rivals = append(shown.Rivals, view.Rival{Name: name, Record: rival.Record})
-		}
-	}
+	maps, rivals := r.mapTotals(career, model.AnyMode), r.rivals(c, career)
+	shown.Maps, shown.MapCount = first(maps, mapsShown), len(maps)
+	shown.Rivals, shown.RivalCount = first(rivals, rivalsShown), len(rivals)
 	for _, win := range career.BestWins {
-		if name := opponent(win.OpponentID); name != "" {
+		if name := r.nameOf(model.Competitor{Clan: c.Clan, ID: win.OpponentID}); name != "" {
 			shown.BestWins = append(shown.BestWins, view.BestWin{BestWin: win, Name: name})
 		}
 	}
-	return shown, nil
+	var err error
+	shown.Trophies, err = r.trophies(ctx, c)
+	return shown, err
+}
+
+// openings returns where a chart starts in each period. It is the rating that a standing's change is measured from.
+func (r *reading) openings(c model.Competitor, chart *summary.Chart) map[model.Period]int32 {
+	openings := map[model.Period]int32{model.AllTime: chart.Start}
+	for _, period := range [...]model.Period{model.Today, model.Week, model.Month} {
+		if before, played := r.recent(c).Trend(chart.Ladder).RatingSince(period.Start(r.boards.today), r.boards.today); played {
+			openings[period] = before
+		}
+	}
+	return openings
 }
 
 // modeTotals lists the modes that were played, the most played first.

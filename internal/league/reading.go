@@ -108,6 +108,16 @@ func (r *reading) playerID(name string) (int64, error) {
 	return entry.ID, nil
 }
 
+// competitor finds a player by name, or a clan by tag.
+func (r *reading) competitor(name string, isClan bool) (model.Competitor, error) {
+	lookUp := r.playerID
+	if isClan {
+		lookUp = r.clanID
+	}
+	id, err := lookUp(name)
+	return model.Competitor{Clan: isClan, ID: id}, err
+}
+
 func errNoPlayer(name string) error {
 	return model.Errorf(model.NotFound, "there is no player named %s", name)
 }

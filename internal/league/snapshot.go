@@ -168,9 +168,6 @@ func (l *League) load(ctx context.Context) error {
 		return errNoFigures
 	}
 	next := lists{generation: figures.Generation, entered: figures.Entered, boards: boards{today: model.DayOf(l.Now())}, careers: newCareers()}
-	if old := l.snapshot.Load(); old != nil && old.generation == next.generation {
-		next.careers = old.careers
-	}
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		d := newDraft()

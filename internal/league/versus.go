@@ -1,6 +1,7 @@
 package league
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +10,9 @@ import (
 	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
+
+// duelsShown is the number of latest duels whose results a head to head shows.
+const duelsShown = 30
 
 // Versus compares two players, who need never have met.
 func (l *League) Versus(ctx context.Context, nameA, nameB string) (view.Versus, error) {
@@ -22,81 +26,82 @@ func (l *League) Versus(ctx context.Context, nameA, nameB string) (view.Versus, 
 		if v.A.Account.ID == v.B.Account.ID {
 			return v, nil
 		}
-		if err := r.addDuels(ctx, &v); err != nil {
+		if err := r.addDuelTotals(ctx, &v); err != nil {
 			return v, err
 		}
-		err = r.addTeamGames(ctx, &v)
+		r.addChances(&v)
+		err = r.addMeetings(ctx, &v)
 		return v, err
 	})
 }
 
-func (r *reading) addDuels(ctx context.Context, v *view.Versus) error {
+func (r *reading) addDuelTotals(ctx context.Context, v *view.Versus) error {
 	a, b := v.A.Account.ID, v.B.Account.ID
-	if err := r.loadSummaries(ctx, summary.PairKey(a, b)); err != nil {
-		return err
-	}
+	err := r.loadSummaries(ctx, summary.PairKey(a, b))
 	duels := summary.At[*summary.Duels](r.summaries, summary.PairKey(a, b))
-	if a > b {
-		turn(duels)
+	if v.DuelsA, v.DuelsB = duels.Low, duels.High; a > b {
+		v.DuelsA, v.DuelsB = duels.High, duels.Low
 	}
-	v.DuelsA, v.DuelsB, v.Form = duels.Low, duels.High, duels.Form
-	v.Duels = model.Record{Wins: duels.Low.Wins, Draws: duels.Low.Draws, Losses: duels.Low.Losses}
-	v.Maps = collect(most(duels.Maps, mapsShown, summary.Results.Games), func(m summary.Results) view.MapRecord {
-		return view.MapRecord{Map: r.maps.at(m.ID), Record: m.Record}
-	})
+	return err
+}
 
-	ofA, ofB, now := r.standings[model.PlayerOf(a)], r.standings[model.PlayerOf(b)], r.now.Unix()
+func (r *reading) addChances(v *view.Versus) {
+	ofA, ofB, now := r.standings[model.PlayerOf(v.A.Account.ID)], r.standings[model.PlayerOf(v.B.Account.ID)], r.now.Unix()
 	for _, ladder := range model.Ladders() {
-		if ofA.On(ladder) == nil && ofB.On(ladder) == nil {
-			continue
+		if ofA.On(ladder) != nil || ofB.On(ladder) != nil {
+			v.Ladders = append(v.Ladders, view.VersusLadder{
+				Ladder: ladder, WinChance: rating.WinChance(rating.Current(ofA, ladder, now), rating.Current(ofB, ladder, now)),
+			})
 		}
-		row := view.VersusLadder{
-			Ladder: ladder, WinChance: rating.WinChance(rating.Current(ofA, ladder, now), rating.Current(ofB, ladder, now)),
-		}
-		if at := slices.IndexFunc(duels.Ladders, func(l summary.Results) bool { return l.ID == int64(ladder) }); at >= 0 {
-			row.Record = duels.Ladders[at].Record
-		}
-		v.Ladders = append(v.Ladders, row)
-	}
-	return nil
-}
-
-// turn shows duels from the other player's side.
-func turn(d *summary.Duels) {
-	d.Low, d.High = d.High, d.Low
-	for _, records := range [][]summary.Results{d.Ladders, d.Maps} {
-		for i := range records {
-			records[i].Wins, records[i].Losses = records[i].Losses, records[i].Wins
-		}
-	}
-	for i := range d.Form {
-		d.Form[i].Result = [...]model.Result{model.Win: model.Loss, model.Draw: model.Draw, model.Loss: model.Win}[d.Form[i].Result]
 	}
 }
 
-func (r *reading) addTeamGames(ctx context.Context, v *view.Versus) error {
-	as, err := r.appearances(ctx, r.q, model.PlayerOf(v.A.Account.ID))
+// addMeetings counts the matches that both were in. It walks the very lists that the page links to.
+func (r *reading) addMeetings(ctx context.Context, v *view.Versus) error {
+	f, err := r.filter(ctx, view.MatchQuery{Player: v.A.Account.Name, SecondPlayer: v.B.Account.Name, Mode: model.AnyMode})
 	if err != nil {
 		return err
 	}
-	bs, err := r.appearances(ctx, r.q, model.PlayerOf(v.B.Account.ID))
-	if err != nil {
-		return err
-	}
-	for _, a := range as {
-		for len(bs) > 0 && bs[0].MatchID < a.MatchID {
-			bs = bs[1:]
-		}
-		if len(bs) == 0 || bs[0].MatchID != a.MatchID || !r.index.head(int64(a.MatchID)).counted {
-			continue
-		}
-		switch own, other := r.index.outcome(a), r.index.outcome(bs[0]); {
-		case own.team() == 0 || other.team() == 0:
-		case own.team() == other.team():
-			v.With.Add(own.result())
-		default:
-			v.Against.Add(own.result())
+	r.index.tally(f) // so that the walks below meet only their matches
+	for _, list := range []struct {
+		kind   view.MatchKind
+		sides  view.Sides
+		record *model.Record
+	}{{view.TeamGame, view.OppositeSides, &v.Against}, {view.TeamGame, view.SameSide, &v.With}, {view.FreeForAll, 0, &v.FreeForAll}} {
+		f.Kind, f.Sides = list.kind, list.sides
+		for _, result := range r.index.walk(f, 0, forwards) {
+			list.record.Add(result)
 		}
 	}
+	f.Kind, f.Sides = view.Duel, 0
+	r.addDuels(v, f)
 	return nil
+}
+
+func (r *reading) addDuels(v *view.Versus, duels *filter) {
+	var byLadder [model.ClanLadder + 1]model.Record
+	var byMode, byMap table[model.Record]
+	d := newDraft()
+	for at, result := range r.index.walk(duels, 0, forwards) {
+		h := &r.index.heads[at]
+		v.Duels.Add(result)
+		byLadder[h.ladder].Add(result)
+		byMode.edit(d, int64(h.mode)).Add(result)
+		byMap.edit(d, int64(h.mapID)).Add(result)
+		if result != model.NoResult {
+			v.Form = append(v.Form, summary.Outcome{MatchID: int64(h.id), Result: result})
+		}
+	}
+	v.Form = v.Form[max(len(v.Form)-duelsShown, 0):]
+	for i := range v.Ladders {
+		v.Ladders[i].Record = byLadder[v.Ladders[i].Ladder]
+	}
+	for mode, record := range byMode.all() {
+		v.Modes = append(v.Modes, view.ModeRecord{Mode: model.Mode(mode), Record: *record})
+	}
+	for id, record := range byMap.all() {
+		v.Maps = append(v.Maps, view.MapRecord{Map: r.maps.at(id), Record: *record})
+	}
+	slices.SortStableFunc(v.Modes, func(a, b view.ModeRecord) int { return cmp.Compare(b.Games(), a.Games()) })
+	slices.SortStableFunc(v.Maps, func(a, b view.MapRecord) int { return cmp.Compare(b.Games(), a.Games()) })
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"fmt"
@@ -17,11 +18,14 @@ type ListedMatch struct {
 	ServerID, MapID int64
 	Mode            model.Mode
 	Ladder          model.Ladder
-	Counted         bool
-	Imported        bool
-	// Clans are the sides of a clan match, or 0.
-	Clans [2]int64
-	// Players has only Watcher, Team and Result.
+	Evidence        model.Evidence
+	Counted, Void   bool
+	// Rated is set if players' ratings moved, and ClansRated if clans' did.
+	Rated, ClansRated bool
+	// Clans are the sides of a clan match, or 0. ClanResult is that of the first.
+	Clans      [2]int64
+	ClanResult model.Result
+	// Players has only Watcher, Team, Result and Rated, which is set if that player's rating moved.
 	Players []model.PlayerVerdict
 }
 
@@ -78,34 +82,43 @@ func (q Queries) eachListed(ctx context.Context, g Generation, ids string, visit
 		head, where, clans int64
 		letters            sql.RawBytes
 	)
+	const small = "16384 * m.mode + 512 * m.evidence + 8 * v.ladder + 4 * m.void + 2 * v.rated + v.counted"
 	columns := strings.Join([]string{
-		paired("v.match_id", "512 * m.mode + 2 * v.ladder + v.counted"), "m.ended_at", paired("m.server_id", "m.map_id"),
-		paired("v.clan_a", "v.clan_b"), q.dialect.concat("v.results", "' '", "v.teams"),
+		paired("v.match_id", small), "m.ended_at", paired("m.server_id", "m.map_id"), paired("v.clan_a", "v.clan_b"),
+		q.dialect.concat("COALESCE(v.clan_result, '')", "' '", "v.results", "' '", "v.teams"),
 	}, ", ")
 	query := fmt.Sprintf(`SELECT %s FROM verdicts v JOIN matches m ON m.id = v.match_id
 		WHERE v.generation = %d AND v.match_id%s ORDER BY v.match_id`, columns, g, ids)
 	return q.each(ctx, query, []any{&head, &m.EndedAt, &where, &clans, &letters}, func() error {
-		var small int64
-		m.ID, small = unpair(head)
-		m.Mode, m.Ladder, m.Counted = model.Mode(small/512), model.Ladder(small%512/2), small%2 != 0
+		var n int64
+		m.ID, n = unpair(head)
+		m.Mode, m.Evidence, m.Ladder = model.Mode(n/16384), model.Evidence(n%16384/512), model.Ladder(n%512/8)
+		m.Void, m.Rated, m.Counted = n&4 != 0, n&2 != 0, n&1 != 0
 		m.ServerID, m.MapID = unpair(where)
-		m.Imported = m.ServerID == 0
 		m.Clans[0], m.Clans[1] = unpair(clans)
-		m.Players = m.Players[:0]
-		for i, letter := range letters {
-			if letter == ' ' {
-				for j, team := range letters[i+1 : min(len(letters), 2*i+1)] {
-					m.Players[j].Team = int(team - '0')
-				}
-				break
-			}
-			m.Players = append(m.Players, model.PlayerVerdict{
-				Watcher: letter == watcherLetter, Result: model.Result(max(strings.IndexByte(resultLetters, letter), 0)),
-			})
-		}
+		m.readLetters(letters)
 		visit(&m)
 		return nil
 	})
+}
+
+// readLetters takes in a verdict's clan_result, results and teams, with a space between them.
+func (m *ListedMatch) readLetters(letters []byte) {
+	clanResult, letters, _ := bytes.Cut(letters, []byte(" "))
+	results, teams, _ := bytes.Cut(letters, []byte(" "))
+	m.ClanResult, m.ClansRated = model.NoResult, false
+	if len(clanResult) > 0 {
+		m.ClanResult, m.ClansRated = readResult(clanResult[0])
+	}
+	m.Players = m.Players[:0]
+	for i, letter := range results {
+		result, rated := readResult(letter)
+		p := model.PlayerVerdict{Watcher: letter == watcherLetter, Result: result, Rated: rated && m.Rated}
+		if i < len(teams) {
+			p.Team = int(teams[i] - '0')
+		}
+		m.Players = append(m.Players, p)
+	}
 }
 
 // Appearance is an account's row in a match.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/packed"
@@ -15,40 +16,60 @@ import (
 
 // SaveVerdicts stores what a generation makes of some matches.
 func (tx *Tx) SaveVerdicts(ctx context.Context, g Generation, matches []model.JudgedMatch) error {
-	rows := tx.bulkInsert(ctx, "verdicts", "generation, match_id, counted, rated, ladder, clan_a, clan_b, results, teams, detail", "")
+	rows := tx.bulkInsert(ctx, "verdicts", "generation, match_id, counted, rated, ladder, clan_a, clan_b, clan_result, results, teams, detail", "")
 	var results, teams, detail []byte
 	for i := range matches {
 		m := &matches[i]
 		var clans [2]int64
+		var clanResult string
 		if m.Verdict.ClanMatch {
-			for i, side := range m.Sides() {
-				clans[i], _ = m.ClanSide(side)
-			}
+			sides := m.Sides()
+			var result model.Result
+			clans[0], result = m.ClanSide(sides[0])
+			clans[1], _ = m.ClanSide(sides[1])
+			clanResult = string(resultLetter(result, m.Effect.ClansUnrated() != model.Rated))
 		}
 		results, teams = results[:0], teams[:0]
 		for _, p := range m.Verdict.Players {
-			if results = append(results, resultLetter(p)); len(m.Teams) > 0 {
+			if results = append(results, playerLetter(p, m.Verdict.Ladder)); len(m.Teams) > 0 {
 				teams = append(teams, byte(min('0'+p.Team, '~')))
 			}
 		}
 		detail = packed.Encode(detail[:0], verdictFormat, verdictFields(m))
 		rows.add(int64(g), m.ID, m.Effect.Counted, m.Effect.Unrated == model.Rated, int64(m.Verdict.Ladder),
-			clans[0], clans[1], string(results), string(teams), slices.Clone(detail))
+			clans[0], clans[1], clanResult, string(results), string(teams), slices.Clone(detail))
 	}
 	return rows.close()
 }
 
-// The letters in results.
+// The letters in results and clan_result, by model.Result. Small ones are for a player whom a match on
+// a ladder does not rate, such as a late joiner, and for clans whose ratings did not move.
 const (
-	resultLetters = "-WDL" // by model.Result
-	watcherLetter = '.'
+	resultLetters  = "-WDL"
+	unratedLetters = "-wdl"
+	watcherLetter  = '.'
 )
 
-func resultLetter(p model.PlayerVerdict) byte {
+func resultLetter(r model.Result, unrated bool) byte {
+	if unrated {
+		return unratedLetters[r]
+	}
+	return resultLetters[r]
+}
+
+func playerLetter(p model.PlayerVerdict, ladder model.Ladder) byte {
 	if p.Watcher {
 		return watcherLetter
 	}
-	return resultLetters[p.Result]
+	return resultLetter(p.Result, ladder != model.NoLadder && !p.Rated)
+}
+
+// readResult undoes [resultLetter].
+func readResult(letter byte) (_ model.Result, rated bool) {
+	if at := strings.IndexByte(resultLetters, letter); at > 0 {
+		return model.Result(at), true
+	}
+	return model.Result(max(strings.IndexByte(unratedLetters, letter), 0)), false
 }
 
 // Verdicts returns what a generation has made of matches, by id. It leaves out those that the

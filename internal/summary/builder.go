@@ -29,7 +29,9 @@ func NewBuilder(summaries Set) *Builder {
 
 // AppendKeys appends the keys of the summaries that a match changes.
 func AppendKeys(keys []Key, m *model.JudgedMatch) []Key {
-	keys = append(keys, ServerUsage.Of(m.ServerID), ServerActivity.Of(m.ServerID))
+	if !m.Imported() {
+		keys = append(keys, ServerUsage.Of(m.ServerID), ServerActivity.Of(m.ServerID))
+	}
 	if !m.Effect.Counted {
 		return keys
 	}
@@ -42,11 +44,16 @@ func AppendKeys(keys []Key, m *model.JudgedMatch) []Key {
 			keys = append(keys, ClanRecent.Of(p.ClanID), ClanCareer.Of(p.ClanID))
 		}
 	}
-	if m.Verdict.Ladder.Duel() {
-		sides := m.Sides()
-		keys = append(keys, PairKey(m.Players[sides[0][0]].AccountID, m.Players[sides[1][0]].AccountID))
+	if a, b, ok := duellingAccounts(m); ok {
+		keys = append(keys, PairKey(m.Players[a].AccountID, m.Players[b].AccountID))
 	}
 	return keys
+}
+
+// duellingAccounts is [Duellists] for a duel in which both were logged in.
+func duellingAccounts(m *model.JudgedMatch) (a, b int, ok bool) {
+	a, b, ok = Duellists(m.Mode, m.Verdict.Players)
+	return a, b, ok && tookPart(m, a) && tookPart(m, b)
 }
 
 // tookPart reports whether a participant is an account that has this match in its totals.
@@ -71,10 +78,12 @@ func (b *Builder) Add(m *model.JudgedMatch) {
 	}
 	sum.Matches = 1
 
-	server := b.activity(ServerActivity, m.ServerID)
-	server.add(&g)
-	entry(&server.Maps, m.MapID, countID).Matches++
-	b.usage(ServerUsage, m.ServerID).add(&g, &sum)
+	if !m.Imported() {
+		server := b.activity(ServerActivity, m.ServerID)
+		server.add(&g)
+		entry(&server.Maps, m.MapID, countID).Matches++
+		b.usage(ServerUsage, m.ServerID).add(&g, &sum)
+	}
 	if !m.Effect.Counted {
 		return
 	}
@@ -112,15 +121,15 @@ func (b *Builder) addToMap(m *model.JudgedMatch, g *game) {
 
 func (b *Builder) notePlayers(m *model.JudgedMatch) {
 	rated := m.Effect.Unrated == model.Rated
+	first, second, duel := duellingAccounts(m)
 	for i := range m.Players {
 		if !tookPart(m, i) {
 			continue
 		}
 		p, v := &m.Players[i], m.Verdict.Players[i]
 		n := note{id: p.AccountID, result: v.Result, totals: p.Totals(v.Result)}
-		if v.Rated && m.Verdict.Ladder.Duel() {
-			sides := m.Sides()
-			other := sides[0][0] + sides[1][0] - i
+		if duel && (i == first || i == second) {
+			other := first + second - i
 			if n.opponent = m.Players[other].AccountID; n.id < n.opponent {
 				n.opponentTotals = m.Players[other].Totals(m.Verdict.Players[other].Result)
 			}

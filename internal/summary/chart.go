@@ -15,7 +15,10 @@ const (
 // Chart is the history of one rating, oldest first. Older points are thinned out, but never the peak.
 type Chart struct {
 	Ladder model.Ladder
+	// Start is the rating before the first game.
+	Start  int32
 	Points []Point
+	Run    Run
 }
 
 // Point is a rating after one match, rounded.

@@ -79,11 +79,13 @@ func (b *Builder) sumUp(g *group, part *Part) {
 		if p.recent.played(match); n.totals.Matches == 0 {
 			continue
 		}
-		if onMap := p.add(match, n); !p.Clan {
-			b.addVisit(p, match, onMap)
+		if p.add(match, n); !p.Clan {
+			b.addVisit(p, match)
 		}
 		if n.opponentTotals.Matches != 0 {
-			take[*Duels](b, part, PairKey(n.id, n.opponent)).add(match, n.result, &n.totals, &n.opponentTotals)
+			duels := take[*Duels](b, part, PairKey(n.id, n.opponent))
+			duels.Low.Add(n.totals)
+			duels.High.Add(n.opponentTotals)
 		}
 	}
 	for _, p := range all {
@@ -105,11 +107,11 @@ func take[S Summary](b *Builder, part *Part, key Key) S {
 	return At[S](part.Summaries, key)
 }
 
-// add counts one match, and returns the competitor's totals on its map.
-func (p *progress) add(g *game, n *note) (onMap *model.Totals) {
+// add counts one match.
+func (p *progress) add(g *game, n *note) {
 	entry(&p.modes, int64(g.mode), subtotalID).Add(n.totals)
 	p.recent.add(g, &n.totals)
-	p.career.addResult(Outcome{MatchID: g.id, Result: n.result})
+	p.career.Run.add(Outcome{MatchID: g.id, Result: n.result})
 	if n.recorded {
 		p.recent.Timing.add(g, model.TimedIn(g.mode, n.seconds, &n.totals))
 		p.career.Weapons.Add(n.weapons...)
@@ -121,28 +123,30 @@ func (p *progress) add(g *game, n *note) (onMap *model.Totals) {
 	}
 	if f := &n.forecast; n.rated {
 		p.recent.addRating(g, ladder, n.result, f.Before)
-		p.career.addPoint(ladder, Point{MatchID: g.id, At: g.receivedAt, Rating: f.After, Deviation: f.Deviation, Provisional: !f.SettledAfter})
+		p.career.addRated(ladder, n.result, f.Before, Point{MatchID: g.id, At: g.receivedAt, Rating: f.After, Deviation: f.Deviation, Provisional: !f.SettledAfter})
 	}
 	if n.opponent != 0 {
-		entry(&p.career.Rivals, n.opponent, resultsID).Add(n.result)
+		entry(&p.career.Rivals, n.opponent, resultsID).add(n.result)
 	}
 	if n.beatSettled {
 		p.career.offerWin(BestWin{MatchID: g.id, OpponentID: n.opponent, Ladder: ladder, Rating: n.opponentRating})
 	}
-	onMap = &entry(&p.career.Maps, int64(g.mapID), subtotalID).Totals
-	onMap.Add(n.totals)
-	return onMap
+	entry(&p.career.Settings, settingID(int64(g.mapID), g.mode), subtotalID).Add(n.totals)
 }
 
-// addVisit tells a game's map and server about one player, whose totals on that map are now onMap.
-func (b *Builder) addVisit(p *progress, g *game, onMap *model.Totals) {
+// addVisit tells a game's map and server about one player, whose career has the game already.
+func (b *Builder) addVisit(p *progress, g *game) {
 	mapID, serverID := int64(g.mapID), int64(g.serverID)
+	onMap := p.career.onMap(mapID)
 	if onMap.Matches == 1 {
 		b.usage(MapUsage, mapID).Players++
 	}
 	if onMap.Matches >= MinMapMatches {
-		b.leader = Subtotal{ID: p.ID, Totals: *onMap}
+		b.leader = Subtotal{ID: p.ID, Totals: onMap}
 		b.activity(MapActivity, mapID).offerLeader(&b.leader)
+	}
+	if serverID == 0 { // imported
+		return
 	}
 	onServer := entry(&p.career.Servers, serverID, countID)
 	if onServer.Matches++; onServer.Matches == 1 {

@@ -7,7 +7,7 @@ import (
 
 // format numbers the stored form of summaries. A new field at the end of one needs no new number.
 // After any other change, raise it: a summary of another format counts as damaged, and is made again.
-const format = 1
+const format = 2
 
 // Encode appends the stored form of a summary to dst.
 func Encode(dst []byte, s Summary) []byte { return packed.Encode(dst, format, s.fields) }
@@ -45,13 +45,11 @@ func (u *Usage) fields(c *packed.Codec) {
 }
 
 func (s *Career) fields(c *packed.Codec) {
-	packed.List(c, &s.Maps, subtotalFields)
+	packed.List(c, &s.Settings, subtotalFields)
 	packed.List(c, &s.Servers, countFields)
 	packed.List(c, &s.Rivals, resultsFields)
 	packed.List(c, &s.Charts, chartFields)
-	packed.List(c, &s.Form, outcomeFields)
-	packed.Int(c, &s.Streak)
-	packed.Int(c, &s.BestStreak)
+	runFields(c, &s.Run)
 	packed.List(c, &s.BestWins, func(c *packed.Codec, w *BestWin) {
 		packed.Int(c, &w.MatchID)
 		packed.Int(c, &w.OpponentID)
@@ -82,13 +80,18 @@ func (a *Activity) fields(c *packed.Codec) {
 func (d *Duels) fields(c *packed.Codec) {
 	totalsFields(c, &d.Low)
 	totalsFields(c, &d.High)
-	packed.List(c, &d.Ladders, resultsFields)
-	packed.List(c, &d.Maps, resultsFields)
-	packed.List(c, &d.Form, outcomeFields)
+}
+
+func runFields(c *packed.Codec, r *Run) {
+	packed.List(c, &r.Form, outcomeFields)
+	packed.Int(c, &r.Streak)
+	packed.Int(c, &r.BestStreak)
 }
 
 func chartFields(c *packed.Codec, chart *Chart) {
 	packed.Int(c, &chart.Ladder)
+	packed.Int(c, &chart.Start)
+	runFields(c, &chart.Run)
 	var last Point
 	packed.List(c, &chart.Points, func(c *packed.Codec, p *Point) {
 		packed.Near(c, &p.MatchID, last.MatchID)
@@ -138,6 +141,7 @@ func resultsFields(c *packed.Codec, r *Results) {
 	packed.Int(c, &r.Wins)
 	packed.Int(c, &r.Draws)
 	packed.Int(c, &r.Losses)
+	packed.Int(c, &r.Undecided)
 }
 
 func outcomeFields(c *packed.Codec, o *Outcome) {

@@ -18,10 +18,18 @@ type Count struct {
 	ID, Matches int64
 }
 
-// Results is the wins, draws and losses that belong to one opponent, ladder or map.
+// Results is the matches against one opponent.
 type Results struct {
 	ID int64
 	model.Record
+	// Undecided counts those without a result.
+	Undecided int64
+}
+
+func (r *Results) add(result model.Result) {
+	if r.Add(result); result == model.NoResult {
+		r.Undecided++
+	}
 }
 
 // Outcome is a result and the match that it came from.

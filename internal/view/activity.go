@@ -97,6 +97,7 @@ type ServerRow struct {
 type ServerProfile struct {
 	ServerRow
 	Activity
-	// Maps is most played first.
-	Maps []MapCount
+	// Maps is the most played, out of MapCount.
+	Maps     []MapCount
+	MapCount int
 }

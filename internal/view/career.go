@@ -17,13 +17,13 @@ type Career struct {
 	Modes    []ModeTotals
 	Maps     []MapTotals
 	MapCount int
-	// Form holds the last ten results, oldest first.
-	Form []summary.Outcome
-	// Streak counts wins in a row, or losses if it is negative.
-	Streak, BestStreak int
-	// Rivals is most met first.
-	Rivals   []Rival
-	BestWins []BestWin
+	// Run covers all modes.
+	summary.Run
+	// Rivals is most met first, and holds only the top few of RivalCount.
+	Rivals     []Rival
+	RivalCount int
+	BestWins   []BestWin
+	Trophies   []model.Participation
 }
 
 // RatingHistory is a standing with its history.
@@ -33,6 +33,10 @@ type RatingHistory struct {
 	Peak *summary.Point
 	// Points is oldest first, and holds the peak.
 	Points []summary.Point
+	// Openings has, for each period with a game, the rating before the first of them.
+	Openings map[model.Period]int32
+	// Run covers the rated games on this ladder.
+	Run summary.Run
 }
 
 // ModeTotals is the totals in one mode.
@@ -51,7 +55,71 @@ type MapTotals struct {
 type Rival struct {
 	// Name is an account's name, or a clan's tag.
 	Name string
+	// Record covers duels in any mode, rated or not, or clan matches. Undecided counts those without a result.
 	model.Record
+	Undecided int64
+}
+
+// Met returns the number of matches against the opponent.
+func (r Rival) Met() int64 { return r.Games() + r.Undecided }
+
+// CareerOrder is a way to sort the maps of a career.
+type CareerOrder string
+
+// The orders. All but ByName put the highest first, and of equal ones the most played.
+const (
+	ByMatches  CareerOrder = "matches"
+	ByWinRate  CareerOrder = "won"
+	ByKD       CareerOrder = "kd"
+	ByAccuracy CareerOrder = "accuracy"
+	ByName     CareerOrder = "name"
+)
+
+// CareerOrders returns the orders, the default first.
+func CareerOrders() []CareerOrder {
+	return []CareerOrder{ByMatches, ByWinRate, ByKD, ByAccuracy, ByName}
+}
+
+// Of returns the value that some totals are sorted by. One that is unknown comes after all others.
+func (o CareerOrder) Of(t model.Totals) float64 {
+	value, known := 0.0, true
+	switch o {
+	case ByWinRate:
+		value, known = t.WinRate()
+	case ByKD:
+		value = t.KD()
+	case ByAccuracy:
+		value, known = t.Accuracy()
+	case ByMatches:
+		value = float64(t.Matches)
+	case ByName:
+	}
+	if !known {
+		return -1
+	}
+	return value
+}
+
+// CareerQuery asks for a page of a player's or clan's maps or rivals.
+type CareerQuery struct {
+	// Name is a player's, or if Clan is set a clan's tag.
+	Name string
+	Clan bool
+	// Mode and Order are for maps.
+	Mode  model.Mode
+	Order CareerOrder
+	model.Paging
+}
+
+// CareerList answers a [CareerQuery].
+type CareerList[T any] struct {
+	// Query has the name as it is stored.
+	Query CareerQuery
+	model.Page[T]
+	// Total counts the rows of all pages.
+	Total int
+	// Modes is those that the career has a match in.
+	Modes []model.Mode
 }
 
 // BestWin is a best win with its opponent's name or tag.
@@ -73,6 +141,7 @@ type Profile struct {
 type ClanProfile struct {
 	Clan    model.Clan
 	Members []Member
+	Wars    Wars
 	Career
 }
 
@@ -108,17 +177,18 @@ type ClanRow struct {
 // Versus compares two players, but for the list of their matches. Results are A's.
 type Versus struct {
 	A, B Profile
-	// Duels is the duel score, and DuelsA and DuelsB each player's totals in those duels.
+	// Duels covers their duels in any mode, rated or not. DuelsA and DuelsB are each player's totals in those.
 	Duels          model.Record
 	DuelsA, DuelsB model.Totals
 	// Ladders has an entry for each players' ladder on which either has played.
 	Ladders []VersusLadder
-	// Maps is most played first.
-	Maps []MapRecord
+	// Modes and Maps divide the duels up, the most played first.
+	Modes []ModeRecord
+	Maps  []MapRecord
 	// Form holds the latest duels, oldest first.
 	Form []summary.Outcome
-	// Against and With count team games on opposite sides and on the same side.
-	Against, With model.Record
+	// Against and With cover team games on opposite sides and on the same side, and FreeForAll the other matches that both were in.
+	Against, With, FreeForAll model.Record
 }
 
 // VersusLadder is two players on one ladder.
@@ -133,5 +203,11 @@ type VersusLadder struct {
 // MapRecord is a record on one map.
 type MapRecord struct {
 	Map string
+	model.Record
+}
+
+// ModeRecord is a record in one mode.
+type ModeRecord struct {
+	Mode model.Mode
 	model.Record
 }

@@ -7,42 +7,6 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// MatchQuery selects matches. Empty fields select all, except Mode, which takes AnyMode.
-type MatchQuery struct {
-	// Player and SecondPlayer both took part, on whichever sides.
-	Player, SecondPlayer string
-	// Clan had a member in the match on the day. With ClanLadder, it was one of the sides.
-	Clan     string
-	Mode     model.Mode
-	Map      string
-	ServerID int64
-	Ladder   model.Ladder
-	// From is included and Until is not.
-	From, Until time.Time
-	Counted     Counted
-	model.Paging
-}
-
-// Counted selects matches by whether they are part of the totals. Anyone can run a server and
-// invent matches there, so the zero value leaves out those that are not.
-type Counted uint8
-
-// The selections.
-const (
-	OnlyCounted Counted = iota
-	OnlyUncounted
-	CountedOrNot
-)
-
-// CountedOptions returns the selections, the default first.
-func CountedOptions() []Counted { return []Counted{OnlyCounted, OnlyUncounted, CountedOrNot} }
-
-// String returns the selection as addresses spell it.
-func (c Counted) String() string { return [...]string{"yes", "no", "all"}[c] }
-
-// Allows reports whether the selection has a match that counts, or one that does not.
-func (c Counted) Allows(counted bool) bool { return c == CountedOrNot || counted == (c == OnlyCounted) }
-
 // GonePlayer stands for the name of an account that no longer exists.
 const GonePlayer = "a deleted player"
 
@@ -51,6 +15,7 @@ type Match struct {
 	model.Match
 	// ServerName is as the server is called today.
 	ServerName string
+	Kind       MatchKind
 	// Ladder is the players' ladder that the match fits, rated or not. ClanMatch is set if it fits the clan ladder too.
 	Ladder    model.Ladder
 	ClanMatch bool
@@ -65,6 +30,11 @@ type Match struct {
 	Sides []Side
 	// Incidents are what happened beside the play, in order.
 	Incidents []Incident
+	// ChangedAt is when the match was last voided or made to count again. It is set only for a feed, and zero if that never happened.
+	ChangedAt time.Time
+	// Series and Event are set only for a match that was asked for by itself, and that is a game of one.
+	Series *Series
+	Event  *EventGame
 	// Story is set only for a match that was asked for by itself, and that has a record.
 	Story *Story
 }
@@ -76,8 +46,11 @@ func (m Match) KnowsDamage(line Line) bool {
 
 // KnowsTeamkills reports whether a line has its teamkills, which a stats line lacks and a scoreboard has only for those still there.
 func (m Match) KnowsTeamkills(line Line) bool {
-	return m.Evidence == model.Recorded || m.Evidence.HasBoard() && line.Presence != model.Left
+	return m.Evidence == model.Recorded || m.WasSeen() && line.Presence != model.Left
 }
+
+// WasSeen reports whether the game's scoreboard or record is known, and with it the master mode and teamkills.
+func (m Match) WasSeen() bool { return m.Evidence.HasBoard() && !m.Imported() }
 
 // Incident is a [model.Incident] in words.
 type Incident struct {

@@ -42,19 +42,24 @@ type Career struct {
 	Maps       []MapTotals  `json:"maps"`
 	MapCount   int          `json:"map_count"`
 	Form       []Outcome    `json:"form"`
-	Streak     int          `json:"streak"`
-	BestStreak int          `json:"best_streak"`
+	Streak     int64        `json:"streak"`
+	BestStreak int64        `json:"best_streak"`
 	Rivals     []Rival      `json:"rivals"`
+	RivalCount int          `json:"rival_count"`
 	BestWins   []BestWin    `json:"best_wins"`
+	Trophies   []Trophy     `json:"trophies"`
 }
 
 // Rating is a standing with its rank and history.
 type Rating struct {
 	Standing
-	Rank    *int    `json:"rank"`
-	Ranked  int     `json:"ranked"`
-	Peak    *Point  `json:"peak"`
-	History []Point `json:"history"`
+	Rank       *int    `json:"rank"`
+	Ranked     int     `json:"ranked"`
+	Peak       *Point  `json:"peak"`
+	Start      int32   `json:"start"`
+	History    []Point `json:"history"`
+	Streak     int64   `json:"streak"`
+	BestStreak int64   `json:"best_streak"`
 }
 
 // Point is a rating after one match.
@@ -72,6 +77,9 @@ type MapTotals struct {
 	Totals Totals `json:"totals"`
 }
 
+// NewMapTotals converts the totals on one map.
+func NewMapTotals(m view.MapTotals) MapTotals { return MapTotals{m.Map, newTotals(m.Totals)} }
+
 // Outcome is the result of one match.
 type Outcome struct {
 	Match  int64  `json:"match"`
@@ -80,9 +88,13 @@ type Outcome struct {
 
 // Rival is the record against one opponent.
 type Rival struct {
-	Name string `json:"name"`
+	Name    string `json:"name"`
+	Matches int64  `json:"matches"`
 	Record
 }
+
+// NewRival converts the record against one opponent.
+func NewRival(r view.Rival) Rival { return Rival{r.Name, r.Met(), Record(r.Record)} }
 
 // BestWin is a rated win over a strong opponent.
 type BestWin struct {
@@ -96,9 +108,10 @@ func newCareer(c view.Career) Career {
 	return Career{
 		LastPlayed: instant(c.LastPlayed), Totals: newTotals(c.Totals), Ratings: each(c.Ladders, newRating),
 		Modes:    each(c.Modes, func(m view.ModeTotals) ModeTotals { return ModeTotals{newMode(m.Mode), newTotals(m.Totals)} }),
-		Maps:     each(c.Maps, func(m view.MapTotals) MapTotals { return MapTotals{m.Map, newTotals(m.Totals)} }),
+		Maps:     each(c.Maps, NewMapTotals),
 		MapCount: c.MapCount, Form: each(c.Form, newOutcome), Streak: c.Streak, BestStreak: c.BestStreak,
-		Rivals:   each(c.Rivals, func(r view.Rival) Rival { return Rival{r.Name, Record(r.Record)} }),
+		Rivals: each(c.Rivals, NewRival), RivalCount: c.RivalCount,
+		Trophies: each(c.Trophies, newTrophy),
 		BestWins: each(c.BestWins, func(w view.BestWin) BestWin { return BestWin{w.MatchID, w.Ladder.String(), w.Name, w.Rating} }),
 	}
 }
@@ -106,7 +119,8 @@ func newCareer(c view.Career) Career {
 func newRating(card view.RatingHistory) Rating {
 	return Rating{
 		Standing: newStanding(card.Standing), Rank: nonZero(card.Rank), Ranked: card.Ranked,
-		Peak: maybe(card.Peak, newPoint), History: each(card.Points, newPoint),
+		Peak: maybe(card.Peak, newPoint), Start: card.Openings[model.AllTime], History: each(card.Points, newPoint),
+		Streak: card.Run.Streak, BestStreak: card.Run.BestStreak,
 	}
 }
 
@@ -124,6 +138,7 @@ type Versus struct {
 	DuelsA  Totals         `json:"duel_totals_a"`
 	DuelsB  Totals         `json:"duel_totals_b"`
 	Ladders []VersusLadder `json:"ladders"`
+	Modes   []ModeRecord   `json:"modes"`
 	Maps    []MapRecord    `json:"maps"`
 	Form    []Outcome      `json:"form"`
 	Against Record         `json:"team_games_against"`
@@ -143,6 +158,12 @@ type MapRecord struct {
 	Record
 }
 
+// ModeRecord is a record in one mode.
+type ModeRecord struct {
+	Mode Mode `json:"mode"`
+	Record
+}
+
 // NewVersus converts a comparison.
 func NewVersus(v view.Versus) Versus {
 	return Versus{
@@ -150,7 +171,8 @@ func NewVersus(v view.Versus) Versus {
 		Ladders: each(v.Ladders, func(l view.VersusLadder) VersusLadder {
 			return VersusLadder{l.Ladder.String(), Record(l.Record), l.WinChance}
 		}),
-		Maps: each(v.Maps, func(m view.MapRecord) MapRecord { return MapRecord{m.Map, Record(m.Record)} }),
-		Form: each(v.Form, newOutcome), Against: Record(v.Against), With: Record(v.With),
+		Modes: each(v.Modes, func(m view.ModeRecord) ModeRecord { return ModeRecord{newMode(m.Mode), Record(m.Record)} }),
+		Maps:  each(v.Maps, func(m view.MapRecord) MapRecord { return MapRecord{m.Map, Record(m.Record)} }),
+		Form:  each(v.Form, newOutcome), Against: Record(v.Against), With: Record(v.With),
 	}
 }

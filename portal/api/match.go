@@ -8,16 +8,34 @@ import (
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
+// MatchList is one page of matches, with the size of the whole list.
+type MatchList struct {
+	List[Match]
+	Total  *int64  `json:"total"`
+	Record *Record `json:"record"`
+}
+
+// NewMatchList converts a page of matches.
+func NewMatchList(h view.History) MatchList {
+	list := MatchList{List: NewList(h.Page, NewMatch)}
+	if t := h.Tally; t != nil {
+		list.Total, list.Record = &t.Matches, known(Record(t.Record), h.Query.HasSubject())
+	}
+	return list
+}
+
 // Match is one finished game.
 type Match struct {
 	ID           int64         `json:"id"`
 	EndedAt      *time.Time    `json:"ended_at"`
 	ReceivedAt   *time.Time    `json:"received_at"`
 	Mode         Mode          `json:"mode"`
+	Kind         string        `json:"kind"`
 	Map          string        `json:"map"`
 	Server       ServerName    `json:"server"`
 	MasterMode   *string       `json:"master_mode"`
 	Verified     bool          `json:"verified"`
+	Imported     bool          `json:"imported"`
 	Counted      bool          `json:"counted"`
 	Ladder       *string       `json:"ladder"`
 	ClanMatch    bool          `json:"clan_match"`
@@ -29,6 +47,7 @@ type Match struct {
 	Incidents    []Incident    `json:"incidents"`
 	Recorded     bool          `json:"recorded"`
 	Story        *Story        `json:"story"`
+	Event        *MatchEvent   `json:"event"`
 }
 
 // Incident is something that happened beside the play.
@@ -92,14 +111,15 @@ type RatingChange struct {
 // NewMatch converts a match.
 func NewMatch(m view.Match) Match {
 	match := Match{
-		ID: m.ID, EndedAt: instant(m.EndedAt), ReceivedAt: instant(m.ReceivedAt), Mode: newMode(m.Mode), Map: m.Map,
+		ID: m.ID, EndedAt: instant(m.EndedAt), ReceivedAt: instant(m.ReceivedAt), Mode: newMode(m.Mode), Kind: m.Kind.String(), Map: m.Map,
 		Server:     ServerName{m.ServerID, cube.StripColours(m.ServerName)},
-		MasterMode: known(m.MasterMode.String(), m.Evidence.HasBoard()),
-		Verified:   m.Evidence != model.BoardOnly, Counted: m.Counted,
+		MasterMode: known(m.MasterMode.String(), m.WasSeen()),
+		Verified:   m.Evidence != model.BoardOnly, Imported: m.Imported(), Counted: m.Counted,
 		Ladder: nonZero(m.Ladder.String()), ClanMatch: m.ClanMatch, Rated: m.Unrated == model.Rated,
 		Unrated: newUnrated(m.Unrated), ClansUnrated: newUnrated(m.ClansUnrated),
 		Incidents: each(m.Incidents, func(i view.Incident) Incident { return newIncident(i.Moment()) }),
 		Recorded:  m.Evidence == model.Recorded, Story: maybe(m.Story, func(s view.Story) Story { return newStory(m, s) }),
+		Event:   maybe(m.Event, newMatchEvent),
 		Teams:   []Team{},
 		Players: each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
 	}

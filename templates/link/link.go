@@ -15,6 +15,7 @@ const (
 	Leaderboard = "/leaderboard"
 	Clans       = "/clans"
 	Matches     = "/matches"
+	MatchesCSV  = "/matches.csv"
 	Servers     = "/servers"
 	Maps        = "/maps"
 	Log         = "/log"
@@ -41,6 +42,12 @@ const (
 
 // Player is a player's profile.
 func Player(name string) string { return "/players/" + Segment(name) }
+
+// Rivals, like [Maps], follows the address of a player or a clan to give the whole of that list.
+const Rivals = "/rivals"
+
+// Opponent is the parameter of a profile that holds what was typed into its head to head form.
+const Opponent = "vs"
 
 // Versus compares two players.
 func Versus(a, b string) string { return Player(a) + "/vs/" + Segment(b) }
