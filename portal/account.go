@@ -32,7 +32,8 @@ func (p *Portal) accountPage(r *request) error {
 	if r.actor.AccountID == 0 {
 		return r.redirect(link.Join) // one of the staff who has not registered yet
 	}
-	return r.render(templates.Account(r.frame(), ask(r, p.ops.OwnAccount, r.actor)))
+	own, events := ask(r, p.ops.OwnAccount, r.actor), ask(r, p.league.EventsOf, r.actor.AccountID)
+	return r.render(templates.Account(r.frame(), own, events))
 }
 
 func (p *Portal) ownData(r *request) error {
