@@ -30,7 +30,7 @@ func (c *demoCmd) Run(ctx context.Context, con *console) (err error) {
 	path := filepath.Join(dir, "demo.db")
 	fmt.Fprintf(con.out, "Simulating %d matches in %s, which is removed on exit.\n", c.Matches, path)
 	return database{DB: path}.with(ctx, con, func(s *services) error {
-		league, err := demo.Generate(ctx, s.store, demo.Config{Matches: c.Matches, Seed: c.Seed, Now: time.Now(), Progress: con.progress()})
+		league, err := demo.Generate(ctx, s.store, demo.Config{Matches: c.Matches, Seed: c.Seed, Now: time.Now(), Events: true, Progress: con.progress()})
 		if err != nil {
 			return err
 		}

@@ -23,8 +23,9 @@ func (n *node) demoUsers(operations *ops.Service) []portal.DemoUser {
 		return func(ctx context.Context) (string, string, error) { return n.enterDemo(ctx, operations, role) }
 	}
 	return []portal.DemoUser{
-		{Kind: "Player", About: "Has passed the everyday key: answers invitations and reports others.", Enter: as(ops.Player)},
+		{Kind: "Player", About: "Has passed the everyday key: answers invitations, enters events, strikes maps and reports others.", Enter: as(ops.Player)},
 		{Kind: "Owner", About: "Has also typed the recovery code, " + demoRecoveryCode + ": renames, adds keys, leads a clan, runs servers.", Enter: as(ops.Owner)},
+		{Kind: "Organiser", About: "Announces events, starts them and corrects their results.", Enter: as(ops.Organiser)},
 		{Kind: "Moderator", About: "Answers reports, bans and hides.", Enter: as(ops.Moderator)},
 		{Kind: "Admin", About: "Runs accounts, clans, servers and the site’s own pages.", Enter: as(ops.Admin)},
 	}
@@ -44,6 +45,9 @@ func (n *node) demoAccounts(ctx context.Context, role ops.Role) (ids []int64, er
 			}
 		}
 		return ids, err
+	case ops.Organiser:
+		organiser, _ := n.accounts.Lookup(demo.Organiser)
+		return []int64{organiser.ID}, nil
 	case ops.Moderator:
 		first += standIns
 	case ops.Player:

@@ -30,6 +30,8 @@ type Config struct {
 	Seed    uint64
 	// Now is when the last game ends.
 	Now time.Time
+	// Events adds some in the last hours, whose games come on top of Matches. Their maps are drawn anew each time.
+	Events bool
 	// Progress, if set, is told how far each stage has come.
 	Progress func(stage string, done, total int64)
 }
@@ -44,6 +46,7 @@ type League struct {
 	servers []model.Server
 	maps    []string
 	live    [liveGames]liveGame
+	events  *events // nil without [Config.Events]
 	// age runs from 0 at the first game to 1 at the last.
 	age float64
 }
@@ -58,6 +61,10 @@ func Generate(ctx context.Context, st *store.Store, config Config) (*League, err
 	}
 	l := &League{store: st, random: rand.New(rand.NewPCG(config.Seed, 0))}
 	start := model.DayOf(config.Now.Add(-history)).Time()
+	now := config.Now
+	if config.Events {
+		config.Now = now.Add(-eventsLength)
+	}
 	if err := l.found(ctx, config, start); err != nil {
 		return nil, err
 	}
@@ -85,8 +92,13 @@ func Generate(ctx context.Context, st *store.Store, config Config) (*League, err
 	if err := service.Settle(ctx, func(done, total int64) { config.Progress("computing ratings", done, total) }); err != nil {
 		return nil, err
 	}
-	service.Now = func() time.Time { return config.Now }
-	return l, l.startGames(ctx, service, config.Now)
+	if config.Events {
+		if err := l.holdEvents(ctx, config.Now, now); err != nil {
+			return nil, err
+		}
+	}
+	service.Now = func() time.Time { return now }
+	return l, l.startGames(ctx, service, now)
 }
 
 // moment spreads ages from 0 to 1 over the history, more thickly in later months and in the evenings.

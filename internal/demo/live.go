@@ -133,7 +133,7 @@ func (l *League) Play(ctx context.Context, service *stats.Service) error {
 	}
 }
 
-// Advance brings the live games up to a time.
+// Advance brings the live games, and the running event, up to a time.
 func (l *League) Advance(ctx context.Context, service *stats.Service, now time.Time) error {
 	for i, game := range l.live {
 		if now.Sub(game.began) < game.length() {
@@ -143,6 +143,11 @@ func (l *League) Advance(ctx context.Context, service *stats.Service, now time.T
 			return err
 		}
 		l.live[i], l.servers[i].ReportAt = l.startLiveGame(now, 0), now
+	}
+	if l.events != nil {
+		if err := l.events.advance(ctx, service, now); err != nil {
+			return err
+		}
 	}
 	return l.showGames(ctx, service, l.servers[:liveGames], now)
 }
