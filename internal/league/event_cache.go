@@ -86,12 +86,10 @@ func (r *reading) gameChances(ctx context.Context, e view.Event) (func(a, b int6
 		}
 	}
 	standings, err := r.q.Standings(ctx, r.generation, players)
-	sides := make(map[int64][]model.Standings, len(e.Entrants))
+	sides := make(map[int64]rating.Estimate, len(e.Entrants))
 	for _, entrant := range e.Entrants {
-		for _, p := range entrant.Players {
-			sides[entrant.ID] = append(sides[entrant.ID], standings[model.PlayerOf(p.AccountID)])
-		}
+		members := collect(entrant.Players, func(p model.EntrantPlayer) model.Standings { return standings[model.PlayerOf(p.AccountID)] })
+		sides[entrant.ID] = rating.Side(e.Ladder(), r.now.Unix(), members)
 	}
-	ladder, now := e.Ladder(), r.now.Unix()
-	return func(a, b int64) float64 { return rating.Chance(ladder, now, sides[a], sides[b]) }, err
+	return func(a, b int64) float64 { return rating.WinChance(sides[a], sides[b]) }, err
 }

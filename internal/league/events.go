@@ -4,14 +4,19 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/tournament"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
-// lastTrophy is the lowest place that earns one.
-const lastTrophy = 3
+const (
+	// lastTrophy is the lowest place that earns one.
+	lastTrophy = 3
+	// searchedEvents is how many of the latest events a search looks through.
+	searchedEvents = 1000
+)
 
 // Events returns all events that are running or open, and a page of the others.
 func (l *League) Events(ctx context.Context, paging model.Paging) (view.Events, error) {
@@ -55,6 +60,13 @@ func (r *reading) currentEvents(ctx context.Context) (events view.Events, err er
 // EventList returns the events that a filter selects, the latest start first.
 func (l *League) EventList(ctx context.Context, filter tournament.Filter) ([]tournament.Summary, error) {
 	return answer(ctx, l, func(r *reading) ([]tournament.Summary, error) { return r.q.Tournaments(ctx, filter) })
+}
+
+// searchEvents returns the events whose titles hold a text, ignoring case.
+func (r *reading) searchEvents(ctx context.Context, text string) ([]tournament.Summary, error) {
+	events, err := r.q.Tournaments(ctx, tournament.Filter{Limit: searchedEvents})
+	text = strings.ToLower(text)
+	return slices.DeleteFunc(events, func(t tournament.Summary) bool { return !strings.Contains(strings.ToLower(t.Title), text) }), err
 }
 
 // trophies returns a player's or a clan's places among the first of an event, the best and then the latest first.
