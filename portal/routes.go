@@ -72,6 +72,7 @@ func (p *Portal) addRoutes() {
 	p.addGuardedRoutes()
 	p.addTournamentRoutes()
 	p.addSeriesRoutes()
+	p.addPlayRoutes()
 	p.addExportRoutes()
 	p.addTwins()
 	p.app.Get(link.Live, p.handle(p.homeLive))

@@ -32,6 +32,7 @@ var migrations = []func(*migrator){
 	migrateSeries,
 	migrateWebhooks,
 	migrateCertificates,
+	migrateQueue,
 }
 
 func migrateRevision(m *migrator) {
