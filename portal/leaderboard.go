@@ -13,12 +13,14 @@ type boardQuery struct {
 	totals view.TotalsQuery
 }
 
+// rowsAbove is how many rows a page shows above the one that was jumped to.
+const rowsAbove = 3
+
 func (r *request) boardQuery() boardQuery {
-	find, paging := r.text("find"), r.paging()
-	r.sought = find
+	paging := r.paging()
 	q := boardQuery{
-		ladder: view.LadderQuery{Find: find, Paging: paging, Unranked: oneOf(r, "list", []string{"ranked", "unranked"}, "") == "unranked"},
-		totals: view.TotalsQuery{Find: find, Paging: paging, Mode: r.mode(), Period: r.period()},
+		ladder: view.LadderQuery{Paging: paging, Unranked: oneOf(r, "list", []string{"ranked", "unranked"}, "") == "unranked"},
+		totals: view.TotalsQuery{Paging: paging, Mode: r.mode(), Period: r.period()},
 	}
 
 	var boards []string
@@ -34,25 +36,44 @@ func (r *request) boardQuery() boardQuery {
 		fallback = string(model.ByFrags)
 	}
 	by := oneOf(r, "by", boards, fallback)
-	r.here.Query.Set("by", by)
 
 	ladder, err := model.ParseLadder(by)
 	switch {
 	case err != nil:
 		q.totals.By = model.Metric(by)
+	case narrowed && r.keepsForm:
+		r.slip("by", "a ladder has no mode or period: only the totals do")
+		r.here = r.here.Without("mode", "period")
 	case narrowed:
 		r.refuse("by", "a total, not a ladder, when mode or period is given")
 	}
-	q.ladder.Ladder = ladder
+	r.here.Query.Set("by", by)
+
+	find := r.player
+	if ladder == model.ClanLadder {
+		find = r.clan
+	}
+	q.ladder.Ladder, q.ladder.Find = ladder, find("find")
+	q.totals.Find = q.ladder.Find
 	return q
 }
 
 func (p *Portal) leaderboardPage(r *request) error {
+	r.keepForm()
 	q := r.boardQuery()
+	q.ladder.Above, q.totals.Above = rowsAbove, rowsAbove
 	if q.ladder.Ladder != model.NoLadder {
-		return r.render(templates.Ladder(r.frame(), ask(r, p.league.Ladder, q.ladder)))
+		board := ask(r, p.league.Ladder, q.ladder)
+		if q.ladder.Find = ""; r.forgive("find") {
+			board = ask(r, p.league.Ladder, q.ladder)
+		}
+		return r.render(templates.Ladder(r.frame(), board))
 	}
-	return r.render(templates.Totals(r.frame(), q.totals, ask(r, p.league.Totals, q.totals)))
+	board := ask(r, p.league.Totals, q.totals)
+	if q.totals.Find = ""; r.forgive("find") {
+		board = ask(r, p.league.Totals, q.totals)
+	}
+	return r.render(templates.Totals(r.frame(), q.totals, board))
 }
 
 func (p *Portal) leaderboardJSON(r *request) error {

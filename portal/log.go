@@ -1,6 +1,8 @@
 package portal
 
 import (
+	"math"
+
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
@@ -8,10 +10,14 @@ import (
 )
 
 func (r *request) logQuery() view.LogQuery {
-	return view.LogQuery{Kind: oneOf(r, "kind", model.LogKinds(), ""), Player: r.text("player"), Clan: r.text("clan"), Paging: r.paging()}
+	return view.LogQuery{
+		Kind: oneOf(r, "kind", model.LogKinds(), ""), Player: r.player("player"), Clan: r.clan("clan"),
+		TournamentID: r.number("event", math.MaxInt32), Paging: r.paging(),
+	}
 }
 
 func (p *Portal) logPage(r *request) error {
+	r.keepForm()
 	q := r.logQuery()
 	return r.render(templates.Log(r.frame(), q, ask(r, p.league.Log, q)))
 }

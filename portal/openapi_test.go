@@ -67,6 +67,9 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 			c.check(stop.address, http.StatusOK)
 		}
 	}
+	for _, route := range fetch[api.Root](c.site, "").Routes {
+		c.check(strings.TrimPrefix(route.Example, c.origin), http.StatusOK)
+	}
 	for before := matches + 1; before > 1; before -= 100 {
 		c.check(link.API+"/matches?limit=100&cursor="+strconv.Itoa(before), http.StatusOK)
 	}
@@ -101,7 +104,9 @@ func TestOpenAPIHoldsForANewSite(t *testing.T) {
 }
 
 func TestOpenAPIListsEveryRouteAndOnlyRealParameters(t *testing.T) {
-	c := loadContract(t, serve(t, storetest.SQLite(t)))
+	s, w := serveWorld(t)
+	w.Clan("1", "1") // Every path is asked for with 1 in its blanks.
+	c := loadContract(t, s)
 	served := []string{link.API}
 	for _, route := range fetch[api.Root](c.site, "").Routes {
 		served = append(served, route.Path)

@@ -9,7 +9,6 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/portal/api"
 	"github.com/sauerworld/sauerworld/templates"
 	"github.com/sauerworld/sauerworld/templates/link"
@@ -44,15 +43,13 @@ func (p *Portal) explain(r *request, err error) error {
 	r.err = nil
 	r.c.Response().ResetBody()
 	r.c.Status(status).Set(fiber.HeaderCacheControl, "no-store")
-	switch path := r.c.Path(); {
-	case path == healthPath:
-		return r.c.SendString(message + "\n")
-	case path == link.API || strings.HasPrefix(path, link.API+"/"):
+	if path := r.c.Path(); path == link.API || strings.HasPrefix(path, link.API+"/") {
 		return sendJSON(r, api.Error{Code: code.String(), Message: message})
 	}
 	problem := templates.Problem{Status: status, Message: templates.Sentence(message)}
 	if code == model.NotFound && r.sought != "" {
-		problem.Sought, problem.Similar = r.sought, p.similar(r.ctx, r.sought)
+		problem.Sought = r.sought
+		problem.Similar, _ = p.league.Search(r.ctx, r.sought) // Suggestions are a courtesy: a search that fails has found none.
 	}
 	return r.render(templates.Error(r.frame(), problem))
 }
@@ -79,14 +76,4 @@ func classify(err error) (status int, code model.Code, message string) {
 		return http.StatusServiceUnavailable, model.Unavailable, "the database is not answering"
 	}
 	return http.StatusInternalServerError, model.Internal, "internal error"
-}
-
-// similar searches for a name, and then for its first half, where a typing error is least likely.
-// The suggestions are a courtesy, so a search that fails has simply found none.
-func (p *Portal) similar(ctx context.Context, name string) view.SearchResults {
-	found, err := p.league.Search(ctx, name)
-	if letters := []rune(name); err == nil && templates.FoundNothing(found) && len(letters) > 3 {
-		found, _ = p.league.Search(ctx, string(letters[:max(3, len(letters)/2)]))
-	}
-	return found
 }

@@ -1,7 +1,9 @@
 package portal
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -86,5 +88,42 @@ func TestEachKindOfServerHasItsStepsAndPatchHere(t *testing.T) {
 		} else if patch.is(http.StatusOK).body != kind.Patch {
 			t.Errorf("%s is not the patch", kind.PatchPath())
 		}
+	}
+}
+
+func TestFrontPageCountsLeadToThoseServers(t *testing.T) {
+	s, _ := serveWorld(t) // Its own two servers have never answered.
+	var busy, empty []string
+	for i := range 8 {
+		busy = append(busy, link.Server(show(t, s.store, listed(i, crowd(20-i, 0)))))
+	}
+	for i := range 2 {
+		empty = append(empty, link.Server(show(t, s.store, listed(10+i, &model.Scoreboard{}))))
+	}
+	lobby := listed(20, crowd(1, 0))
+	lobby.Lobby = true
+	show(t, s.store, lobby)
+
+	home := s.page(link.Home)
+	for text, want := range map[string][]string{"All 8 busy servers": busy, "2 empty servers": empty, "10": slices.Concat(busy, empty)} {
+		if got := s.walk(home.link(text)+"&limit=3", "/servers/"); !slices.Equal(got, want) {
+			t.Errorf("%q leads to %q, want %q", text, got, want)
+		}
+	}
+	s.page(link.Servers).reads("All 13 Listed 10 Busy 8 Empty 2 Unlisted 2")
+	s.page(home.link("14 more players")).reads("guest0", "guest19")
+}
+
+func TestServerPageLeadsPastItsTopTens(t *testing.T) {
+	s, w := serveWorld(t)
+	var want []string
+	for i := range 12 {
+		name := fmt.Sprintf("map%02d", i)
+		w.Record(w.Game(model.ModeInsta, name, statstest.Line{Player: "pix", Frags: 2}, statstest.Line{Player: fmt.Sprint("rival", i)}))
+		want = append(want, link.Map(name))
+	}
+	page := s.page(link.Server(statstest.Ranked)).reads("10 of 12 are shown", "10 of 13 players", "Another player’s matches here")
+	if got := s.walk(page.link("See all 12")+"?limit=5", "/maps/"); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -14,7 +14,8 @@ import (
 type twin struct {
 	path       string
 	page, json handler
-	// summary and example describe the route at the API's root.
+	// summary and example describe the route in the API's guide and at its root. The example
+	// names nothing itself: it has blanks, such as {player}, for [Portal.samples] to fill.
 	summary, example string
 }
 
@@ -30,20 +31,21 @@ func (p *Portal) twins() []twin {
 	return slices.Concat([]twin{
 		{link.Home, p.homePage, p.homeJSON, "Live servers, the latest matches and the top of each ladder", "/home"},
 		{link.Leaderboard, p.leaderboardPage, p.leaderboardJSON, "A ladder or a totals board", "/leaderboard?by=frags&period=7d"},
-		{"/players/:name", p.playerPage, p.playerJSON, "A player's totals, ratings and rivals", "/players/pix"},
-		{"/players/:name/vs/:other", p.versusPage, p.versusJSON, "Two players head to head", "/players/pix/vs/miu"},
+		{"/players/:name", p.playerPage, p.playerJSON, "A player's totals, ratings and rivals", "/players/{player}"},
+		{"/players/:name/vs/:other", p.versusPage, p.versusJSON, "Two players head to head", "/players/{player}/vs/{rival}"},
 		{link.Clans, p.clansPage, p.clansJSON, "All clans", "/clans"},
-		{link.Clans + "/:tag", p.clanPage, p.clanJSON, "A clan's members, rating and record", "/clans/SW"},
+		{link.Clans + "/:tag", p.clanPage, p.clanJSON, "A clan's members, rating and record", "/clans/{clan}"},
 		{link.Matches, p.matchesPage, p.matchesJSON, "Matches, newest first", "/matches?ladder=insta&limit=5"},
-		{link.Matches + "/:id", p.matchPage, p.matchJSON, "One match", "/matches/1"},
+		{link.Matches + "/:id", p.matchPage, p.matchJSON, "One match", "/matches/{match}"},
 		{link.Servers, p.serversPage, p.serversJSON, "All game servers, busiest first", "/servers"},
-		{link.Servers + "/:id", p.serverPage, p.serverJSON, "A server's state, scoreboard and history", "/servers/1"},
+		{link.Servers + "/:id", p.serverPage, p.serverJSON, "A server's state, scoreboard and history", "/servers/{server}"},
+		{link.Servers + "/:id/maps", p.serverMapsPage, p.serverMapsJSON, "All maps of a server, most played first", "/servers/{server}/maps"},
 		{link.Maps, p.mapsPage, p.mapsJSON, "The maps that are played", "/maps?sort=players"},
-		{link.Maps + "/:name", p.mapPage, p.mapJSON, "A map's history, best players and records", "/maps/turbine"},
+		{link.Maps + "/:name", p.mapPage, p.mapJSON, "A map's history, best players and records", "/maps/{map}"},
 		{link.Log, p.logPage, p.logJSON, "The public log, newest first", "/log?kind=clan"},
-		{link.Log + "/:id", p.logEntryPage, p.logEntryJSON, "One entry of the log", "/log/1"},
-		{link.Search, p.searchPage, p.searchJSON, "Players, clans, servers and maps by part of a name", "/search?q=pi"},
-	}, p.seriesTwins(), p.tournamentTwins())
+		{link.Log + "/:id", p.logEntryPage, p.logEntryJSON, "One entry of the log", "/log/{entry}"},
+		{link.Search, p.searchPage, p.searchJSON, "Players, clans, servers and maps by part of a name", "/search?q=a"},
+	}, p.careerTwins(), p.seriesTwins(), p.tournamentTwins())
 }
 
 func (p *Portal) addTwins() {
@@ -51,18 +53,10 @@ func (p *Portal) addTwins() {
 		p.app.Get(t.path, p.handle(p.followRenames(t.page)))
 		p.app.Get(t.apiPath(), p.handle(p.followRenames(t.json)))
 	}
+	p.app.Get(link.APIGuide, p.handle(p.apiGuide))
 	p.app.Get(link.API, p.handle(p.apiRoot))
 	p.app.Get(openAPIPath, func(c *fiber.Ctx) error { return c.Type("json", "utf-8").SendString(api.OpenAPI()) })
 }
 
 // placeholder is a part of a route as Fiber writes it.
 var placeholder = regexp.MustCompile(`:(\w+)`)
-
-func (p *Portal) apiRoot(r *request) error {
-	origin := r.frame().Origin
-	root := api.Root{OpenAPI: origin + openAPIPath, Demo: p.cfg.Demo}
-	for _, t := range p.twins() {
-		root.Routes = append(root.Routes, api.Route{Path: placeholder.ReplaceAllString(t.apiPath(), "{$1}"), Summary: t.summary, Example: origin + link.API + t.example})
-	}
-	return sendJSON(r, root)
-}

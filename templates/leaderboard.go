@@ -2,6 +2,7 @@ package templates
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -12,25 +13,44 @@ import (
 
 func ladderLink(l model.Ladder) link.Address { return link.To(link.Leaderboard).With("by", l.String()) }
 
-func ladderMenu(current model.Ladder) []choice {
+// ladderMenu keeps a jump to a player, or to a clan, wherever it means the same.
+func ladderMenu(f Frame, current model.Ladder) []choice {
 	var menu []choice
 	for _, l := range model.Ladders() {
-		menu = append(menu, choice{capital(l.Title()), ladderLink(l).String(), l == current})
+		find := pick((l == model.ClanLadder) == (current == model.ClanLadder), f.typed("find"), "")
+		menu = append(menu, choice{capital(l.Title()), ladderLink(l).With("find", find).String(), l == current})
 	}
 	return menu
 }
 
-// metricLink leads to another totals board with the same mode and period.
-func metricLink(here link.Address, m model.Metric) string {
-	return here.Without("find", "list").With("by", string(m)).String()
+// totalsHere is the address from which other totals boards keep the mode, the period and a jump to a player.
+func totalsHere(f Frame) link.Address {
+	return f.Here.Without("list").With("find", pick(f.Here.Get("by") == model.ClanLadder.String(), "", f.typed("find")))
 }
 
-func metricMenu(here link.Address, metrics []model.Metric, current model.Metric) []choice {
+func metricLink(f Frame, m model.Metric) string { return totalsHere(f).With("by", string(m)).String() }
+
+// possibleIn leaves out the metrics on whose boards all would have 0, such as flags in instagib.
+func possibleIn(mode model.Mode, metrics []model.Metric) []model.Metric {
+	return slices.DeleteFunc(slices.Clone(metrics), func(m model.Metric) bool { return !m.PossibleIn(mode) })
+}
+
+func metricMenu(f Frame, metrics []model.Metric, q view.TotalsQuery) []choice {
 	var menu []choice
-	for _, m := range metrics {
-		menu = append(menu, choice{metricTitle(m), metricLink(here, m), m == current})
+	for _, m := range possibleIn(q.Mode, metrics) {
+		menu = append(menu, choice{metricTitle(m), metricLink(f, m), m == q.By})
 	}
 	return menu
+}
+
+// boardModes offers the modes in which a board can have something to show.
+func boardModes(q view.TotalsQuery) (options []choice) {
+	for mode, option := range modeOptions(q.Mode) {
+		if q.By.PossibleIn(model.Mode(mode)) {
+			options = append(options, option)
+		}
+	}
+	return options
 }
 
 func listMenu(b view.LadderBoard) []choice {
@@ -52,21 +72,37 @@ func metricTitle(m model.Metric) string {
 }
 
 // boardColumns returns the metrics that a board shows beside the one that orders it.
-func boardColumns(by model.Metric) []model.Metric {
-	return pick(by.Timed(), model.TimedMetrics[:], model.Metrics[:])
+func boardColumns(q view.TotalsQuery) []model.Metric {
+	return possibleIn(q.Mode, pick(q.By.Timed(), model.TimedMetrics[:], model.Metrics[:]))
 }
 
 // boardMinimum says what it takes to be on a board.
-func boardMinimum(q view.TotalsQuery, b view.TotalsBoard) string {
+func boardMinimum(by model.Metric, least view.Minimum) string {
 	switch {
-	case q.By == model.ByFlagsPerMinute:
-		return format.Plural(b.MinMinutes, "minute", "minutes") + " of recorded play with flags"
-	case q.By.PerMinute():
-		return format.Plural(b.MinMinutes, "minute", "minutes") + " of recorded play"
-	case q.By.Timed():
+	case by.PerMinute():
+		return format.Plural(least.Minutes, "minute", "minutes") + " of recorded play" + pick(by == model.ByFlagsPerMinute, " with flags", "")
+	case by.Timed():
 		return "1 recorded match"
+	case by == model.ByAccuracy:
+		return matchCount(least.Matches) + " and " + format.Count(least.ShotDamage) + " damage fired"
+	case by == model.ByKD:
+		return matchCount(least.Matches) + " and " + format.Count(least.Fights) + " frags or deaths"
 	}
-	return matchCount(b.MinMatches)
+	return matchCount(least.Matches)
+}
+
+// boardRank is a row's rank, or 0 where that would make a leader of someone who has nothing.
+func boardRank(by model.Metric, row view.TotalsRow) int {
+	value, _ := by.Of(&row.Totals)
+	if by.Timed() {
+		value, _ = row.Timed.Value(by)
+	}
+	return pick(value == 0 && row.Rank == 1, 0, row.Rank)
+}
+
+// boardMatches selects the matches behind a row of a totals board.
+func boardMatches(f Frame, q view.TotalsQuery, row view.TotalsRow) selection {
+	return matchesOfPlayer(row.Account.Name).inMode(q.Mode).inPeriod(q.Period, f.Now)
 }
 
 func boardValue(m model.Metric, row view.TotalsRow, ordering bool) string {
@@ -111,7 +147,7 @@ func isFound(here link.Address, name string) bool {
 
 func ladderSummary(b view.LadderBoard) string {
 	if b.Unranked || len(b.Items) == 0 {
-		return "Glicko-2 ratings on the " + b.Ladder.Title() + " ladder."
+		return "Ratings on the " + b.Ladder.Title() + " ladder."
 	}
 	var leaders []string
 	for _, row := range b.Items[:min(len(b.Items), 3)] {

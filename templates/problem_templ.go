@@ -171,7 +171,7 @@ func Error(f Frame, p Problem) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = searchHits(p.Similar).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchHits(p.Sought, p.Similar).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -8,7 +8,20 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
+	"github.com/sauerworld/sauerworld/templates/link"
 )
+
+func serversIn(group view.ServerGroup) string {
+	return link.To(link.Servers).With("show", pick(group == view.AllServers, "", string(group))).String()
+}
+
+func serverMenu(current view.ServerGroup, list view.ServerList) []choice {
+	var menu []choice
+	for _, group := range view.ServerGroups() {
+		menu = append(menu, choice{capital(string(group)) + " " + format.Count(list.Counts[group]), serversIn(group), group == current})
+	}
+	return menu
+}
 
 func serverSummary(s view.ServerProfile) string {
 	summary := fmt.Sprintf("%s. %s stored.", capital(s.Server.State().Title()), matchCount(s.Matches))

@@ -2,6 +2,8 @@ package account
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"sort"
 	"strings"
 
@@ -46,27 +48,45 @@ func (x nameIndex) place(name string) int {
 	return sort.Search(len(x), func(i int) bool { return x[i].name >= name })
 }
 
-// search returns the ids of up to limit names that hold part, in the order of [Directory.Search].
+// Named yields the accounts whose names hold text, ignoring case: the exact name first,
+// then names that start with text, then the others, each group in alphabetical order.
+func (d *Directory) Named(text string) iter.Seq[int64] {
+	return d.current.Load().names.holding(model.FoldName(text))
+}
+
+// Names yields every account's id and folded name, in alphabetical order.
+func (d *Directory) Names() iter.Seq2[int64, string] {
+	return func(yield func(int64, string) bool) {
+		for _, n := range d.current.Load().names {
+			if !yield(n.id, n.name) {
+				return
+			}
+		}
+	}
+}
+
+func (x nameIndex) holding(part string) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		// Among the names that start with part, part itself sorts first.
+		for _, n := range x[x.place(part):] {
+			if !strings.HasPrefix(n.name, part) {
+				break
+			}
+			if !yield(n.id) {
+				return
+			}
+		}
+		signature := signatureOf(part)
+		for _, n := range x {
+			if n.signature&signature == signature && strings.Index(n.name, part) > 0 && !yield(n.id) {
+				return
+			}
+		}
+	}
+}
+
+// search returns the ids of up to limit names that hold part, in the order of [Directory.Named].
 func (x nameIndex) search(part string, limit int) []int64 {
-	if part == "" {
-		return nil
-	}
-	// Among the names that start with part, part itself sorts first.
-	var found []int64
-	for _, n := range x[x.place(part):] {
-		if len(found) >= limit || !strings.HasPrefix(n.name, part) {
-			break
-		}
-		found = append(found, n.id)
-	}
-	signature := signatureOf(part)
-	for _, n := range x {
-		if len(found) >= limit {
-			break
-		}
-		if n.signature&signature == signature && strings.Index(n.name, part) > 0 {
-			found = append(found, n.id)
-		}
-	}
-	return found
+	found := slices.Collect(x.holding(part))
+	return found[:min(len(found), limit)]
 }

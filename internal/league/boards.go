@@ -9,6 +9,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/rating"
 	"github.com/sauerworld/sauerworld/internal/store"
 	"github.com/sauerworld/sauerworld/internal/summary"
+	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // boards holds, for every board, the number that each player is ordered by. Nothing is kept
@@ -58,14 +59,26 @@ func usageOf(usage *table[*summary.Usage], id int64) *summary.Usage {
 	return &unused
 }
 
-// minRatioMatches is what it takes to be on a board of K/D or accuracy.
-func minRatioMatches(period model.Period) int64 {
-	return [...]int64{model.AllTime: 10, model.Today: 3, model.Week: 5, model.Month: 10}[period]
-}
+// A ratio needs as much play as its matches would have if they were real, if short, games:
+// the damage of twenty rifle shots, and ten frags or deaths.
+const (
+	minShotDamagePerMatch = 2000
+	minFightsPerMatch     = 10
+)
 
-// minMinutes is the time in play that it takes to be on a board of figures per minute.
-func minMinutes(period model.Period) int64 {
-	return [...]int64{model.AllTime: 60, model.Today: 20, model.Week: 30, model.Month: 60}[period]
+// minimum returns what it takes to be on a board.
+func minimum(metric model.Metric, period model.Period) view.Minimum {
+	matches := [...]int64{model.AllTime: 10, model.Today: 3, model.Week: 5, model.Month: 10}[period]
+	switch {
+	case metric == model.ByAccuracy:
+		return view.Minimum{Matches: matches, ShotDamage: matches * minShotDamagePerMatch}
+	case metric == model.ByKD:
+		return view.Minimum{Matches: matches, Fights: matches * minFightsPerMatch}
+	case metric.PerMinute():
+		return view.Minimum{Matches: 1, Minutes: [...]int64{model.AllTime: 60, model.Today: 20, model.Week: 30, model.Month: 60}[period]}
+	default:
+		return view.Minimum{Matches: 1}
+	}
 }
 
 // subjects is those whose figures some matches have changed.
@@ -158,7 +171,7 @@ func (b *boards) setTotals(d draft, period model.Period, mode model.Mode, id int
 	values := b.table(period, mode).edit(d, id)
 	for i, metric := range model.Metrics {
 		value, known := metric.Of(t)
-		if !known || metric.Ratio() && t.Matches < minRatioMatches(period) {
+		if !known || metric.Ratio() && !minimum(metric, period).MetBy(t) {
 			value = math.NaN()
 		}
 		values[i] = float32(value)
@@ -182,7 +195,7 @@ func (b *boards) setTiming(d draft, id int64, timing *summary.Timing) {
 func newTimedValues(t *model.Timed, period model.Period) (values timedValues) {
 	for i, metric := range model.TimedMetrics {
 		value, known := t.Value(metric)
-		if !known || metric.PerMinute() && t.SecondsOf(metric) < 60*minMinutes(period) {
+		if !known || t.SecondsOf(metric) < 60*minimum(metric, period).Minutes {
 			value = math.NaN()
 		}
 		values[i] = float32(value)

@@ -42,9 +42,9 @@ func (r *reading) addLive(home *view.Home) {
 	busiestAt := make(map[netip.Addr]*model.Server)
 	for id, server := range r.servers.all() {
 		switch s := *server; {
-		case s.Lobby || !s.Listed():
-		case clients(s) == 0:
+		case view.EmptyServers.Has(s):
 			home.Empty++
+		case !view.BusyServers.Has(s):
 		case s.Ranked:
 			home.Busy++
 			best.offer(id, tier+float64(clients(s)))

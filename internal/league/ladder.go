@@ -70,30 +70,34 @@ func (r *reading) rankLadder(query view.LadderQuery) (_ *ranking, unranked bool,
 	if query.Ladder == model.NoLadder {
 		return nil, false, model.Errorf(model.Invalid, "by must name a ladder")
 	}
-	ranking, err := newRanking(query.Paging)
+	unranked = query.Unranked
+	offer := func(to *ranking) { r.offerLadder(to, query.Ladder, unranked) }
+	if query.Find == "" || query.Cursor != "" {
+		ranking, err := rankAll(query.Paging, offer)
+		return ranking, unranked, err
+	}
+	lookUp := r.playerID
+	if query.Ladder == model.ClanLadder {
+		lookUp = r.clanID
+	}
+	id, err := lookUp(query.Find)
 	if err != nil {
 		return nil, false, err
 	}
-	unranked = query.Unranked
-	if query.Find != "" && query.Cursor == "" {
-		lookUp := r.playerID
-		if query.Ladder == model.ClanLadder {
-			lookUp = r.clanID
+	value, ranked := r.position(query.Ladder, id)
+	if math.IsNaN(value) {
+		why := "that takes a rated game on it"
+		if !r.onLadder(query.Ladder, id) {
+			why = whyHidden
 		}
-		id, err := lookUp(query.Find)
-		if err != nil {
-			return nil, false, err
-		}
-		value, ranked := r.position(query.Ladder, id)
-		if math.IsNaN(value) {
-			return nil, false, model.Errorf(model.NotFound, "%s is not on the %s ladder", query.Find, query.Ladder.Title())
-		}
-		ranking.startAt(id, value)
-		unranked = !ranked
+		return nil, false, model.Errorf(model.NotFound, "%s is not on the %s ladder: %s", query.Find, query.Ladder.Title(), why)
 	}
-	r.offerLadder(ranking, query.Ladder, unranked)
-	return ranking, unranked, nil
+	unranked = !ranked
+	return rankFrom(place{value: value, id: id}, query.Above, query.Size(), offer), unranked, nil
 }
+
+// whyHidden is why an account that has played is on no ladder or board.
+const whyHidden = "the account is banned"
 
 func (r *reading) offerLadder(ranking *ranking, ladder model.Ladder, unranked bool) {
 	now := r.now.Unix()

@@ -205,24 +205,6 @@ func TestMapsAndServers(t *testing.T) {
 	})
 }
 
-func TestSearch(t *testing.T) {
-	w := statstest.New(t, storetest.SQLite(t))
-	l := open(w.Store)
-	w.Clan("OTT", "robot", "otto")
-	w.Record(w.Duel("a_b", 1, "axb", 2))
-
-	found := must(l.Search(t.Context(), " OT "))
-	if fmt.Sprint(found.Players[0].Name, found.Players[1].Name, found.Clans[0].Tag, found.Maps) != "ottorobotOTT[ot]" ||
-		found.Exact != 1 || found.ExactIn != view.InMaps {
-		t.Errorf("got %+v", found)
-	}
-	expect(t, "underscore", len(must(l.Search(t.Context(), "a_")).Players), 1)
-	expect(t, "percent", len(must(l.Search(t.Context(), "%")).Players), 0)
-	expect(t, "server", must(l.Search(t.Context(), "yard")).Servers[0].ID, statstest.Unranked)
-	expect(t, "match", [2]int64{must(l.Search(t.Context(), "1")).MatchID, must(l.Search(t.Context(), "2")).MatchID}, [2]int64{1, 0})
-	expect(t, "versus", must(l.Search(t.Context(), "AXB vs a_b")).Versus[1].Name, "a_b")
-}
-
 func TestRefusals(t *testing.T) {
 	eachLeague(t, func(t *testing.T, _ *statstest.World, l *league.League) {
 		ctx := t.Context()
@@ -234,7 +216,7 @@ func TestRefusals(t *testing.T) {
 			},
 			model.Invalid: {
 				failure(l.Totals(ctx, view.TotalsQuery{By: "x"})), failure(l.Totals(ctx, view.TotalsQuery{By: model.ByKD, Mode: 23})),
-				failure(l.Servers(ctx, model.Paging{Cursor: "NaN_1"})), failure(l.Matches(ctx, view.MatchQuery{Paging: model.Paging{Cursor: "-1"}})),
+				failure(l.Servers(ctx, view.ServerQuery{Paging: model.Paging{Cursor: "NaN_1"}})), failure(l.Matches(ctx, view.MatchQuery{Paging: model.Paging{Cursor: "-1"}})),
 			},
 		} {
 			for i, err := range errs {

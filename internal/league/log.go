@@ -10,7 +10,7 @@ import (
 // Log returns a page of the public log, newest first.
 func (l *League) Log(ctx context.Context, query view.LogQuery) (model.Page[model.LogEntry], error) {
 	return answer(ctx, l, func(r *reading) (page model.Page[model.LogEntry], err error) {
-		filter := model.LogFilter{Kind: query.Kind, Paging: query.Paging}
+		filter := model.LogFilter{Kind: query.Kind, TournamentID: query.TournamentID, Paging: query.Paging}
 		if query.Player != "" {
 			if filter.AccountID, err = r.playerID(query.Player); err != nil {
 				return page, err

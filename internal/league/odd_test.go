@@ -52,7 +52,7 @@ func readSite(t *testing.T, l *league.League) (s site) {
 	for _, row := range must(l.Maps(ctx, view.MapQuery{Mode: model.AnyMode})).Items {
 		s.Maps = append(s.Maps, must(l.Map(ctx, row.Name)))
 	}
-	for _, row := range must(l.Servers(ctx, model.Paging{})).Items {
+	for _, row := range must(l.Servers(ctx, view.ServerQuery{})).Items {
 		s.Servers = append(s.Servers, must(l.Server(ctx, row.Server.ID)).Activity)
 	}
 	return s

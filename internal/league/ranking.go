@@ -67,8 +67,30 @@ func newRanking(p model.Paging) (*ranking, error) {
 	return r, nil
 }
 
-// startAt makes the page begin with a row.
-func (r *ranking) startAt(id int64, value float64) { r.after = place{value: value, id: id - 1} }
+// rankAll ranks what offer offers, for a page at a cursor.
+func rankAll(p model.Paging, offer func(*ranking)) (*ranking, error) {
+	r, err := newRanking(p)
+	if err == nil {
+		offer(r)
+	}
+	return r, err
+}
+
+// rankFrom ranks what offer offers, for a page that has the row at after some others: so many, or up to half the page.
+func rankFrom(at place, above, size int, offer func(*ranking)) *ranking {
+	r := top(size)
+	r.after = place{value: at.value, id: at.id - 1}
+	offer(r)
+	if above = min(above, size/2); above == 0 {
+		return r
+	}
+	moved := top(size)
+	if above < len(r.earlier) {
+		moved.after = r.earlier[above]
+	}
+	offer(moved)
+	return moved
+}
 
 func (r *ranking) offer(id int64, value float64) {
 	if r.total++; value >= r.floor {
@@ -99,15 +121,6 @@ func (r *ranking) insert(list []place, p place, precedes func(p, other place) bo
 		return list
 	}
 	return first(slices.Insert(list, at, p), r.size+1)
-}
-
-// back returns an empty ranking whose page starts some rows higher than this one's, which must be at most a page.
-func (r *ranking) back(rows int) *ranking {
-	moved := top(r.size)
-	if rows < len(r.earlier) {
-		moved.after = r.earlier[rows]
-	}
-	return moved
 }
 
 func (r *ranking) page() model.Page[place] {

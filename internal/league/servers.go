@@ -8,17 +8,27 @@ import (
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
-// Servers returns a page of all servers: the listed ones, busiest first, then the others that are
+// Servers returns a page of servers: the listed ones, busiest first, then the others that are
 // online, then the rest by when they were last seen.
-func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[view.ServerRow], error) {
-	return answer(ctx, l, func(r *reading) (model.Page[view.ServerRow], error) {
-		ranking, err := newRanking(paging)
+func (l *League) Servers(ctx context.Context, query view.ServerQuery) (view.ServerList, error) {
+	return answer(ctx, l, func(r *reading) (view.ServerList, error) {
+		ranking, err := newRanking(query.Paging)
 		if err != nil {
-			return model.Page[view.ServerRow]{}, err
+			return view.ServerList{}, err
 		}
+		counts := map[view.ServerGroup]int{}
 		for id, server := range r.servers.all() {
-			switch s := *server; {
-			case r.leftNoTrace(s):
+			s := *server
+			if r.leftNoTrace(s) {
+				continue
+			}
+			for _, group := range view.ServerGroups() {
+				if group.Has(s) {
+					counts[group]++
+				}
+			}
+			switch {
+			case !query.Group.Has(s):
 			case s.Listed():
 				ranking.offer(id, 2*tier+float64(clients(s)))
 			case s.Online():
@@ -27,7 +37,8 @@ func (l *League) Servers(ctx context.Context, paging model.Paging) (model.Page[v
 				ranking.offer(id, float64(max(s.SeenAt.Unix(), 0)))
 			}
 		}
-		return fill(ranking.page(), func(p place) view.ServerRow { return r.serverRow(r.servers.at(p.id)) }), nil
+		page := fill(ranking.page(), func(p place) view.ServerRow { return r.serverRow(r.servers.at(p.id)) })
+		return view.ServerList{Page: page, Counts: counts}, nil
 	})
 }
 
@@ -59,10 +70,37 @@ func (l *League) Server(ctx context.Context, id int64) (view.ServerProfile, erro
 		if err != nil {
 			return view.ServerProfile{}, err
 		}
-		maps := most(activity.Maps, leadersShown, func(c summary.Count) int64 { return c.Matches })
-		return view.ServerProfile{
-			ServerRow: r.serverRow(server), Activity: shown,
-			Maps: collect(maps, func(c summary.Count) view.MapCount { return view.MapCount{Map: r.maps.at(c.ID), Matches: c.Matches} }),
-		}, nil
+		maps := top(leadersShown)
+		offerMaps(maps, activity)
+		return view.ServerProfile{ServerRow: r.serverRow(server), Activity: shown, Maps: r.mapCounts(maps).Items, MapCount: maps.total}, nil
 	})
+}
+
+// ServerMaps returns a page of all the maps of a server.
+func (l *League) ServerMaps(ctx context.Context, query view.ServerMapsQuery) (view.ServerMaps, error) {
+	return answer(ctx, l, func(r *reading) (view.ServerMaps, error) {
+		server, err := r.server(query.ServerID)
+		if err != nil {
+			return view.ServerMaps{}, err
+		}
+		key := summary.ServerActivity.Of(server.ID)
+		if err := r.loadSummaries(ctx, key); err != nil {
+			return view.ServerMaps{}, err
+		}
+		maps, err := rankAll(query.Paging, func(to *ranking) { offerMaps(to, summary.At[*summary.Activity](r.summaries, key)) })
+		if err != nil {
+			return view.ServerMaps{}, err
+		}
+		return view.ServerMaps{Server: r.named(server), Total: maps.total, Page: r.mapCounts(maps)}, nil
+	})
+}
+
+func offerMaps(to *ranking, activity *summary.Activity) {
+	for _, played := range activity.Maps {
+		to.offer(played.ID, float64(played.Matches))
+	}
+}
+
+func (r *reading) mapCounts(maps *ranking) model.Page[view.MapCount] {
+	return fill(maps.page(), func(p place) view.MapCount { return view.MapCount{Map: r.maps.at(p.id), Matches: int64(p.value)} })
 }

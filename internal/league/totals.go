@@ -31,13 +31,7 @@ func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.Total
 		if err != nil {
 			return view.TotalsBoard{}, err
 		}
-		board := view.TotalsBoard{MinMatches: 1, Total: ranking.total}
-		if query.By.Ratio() {
-			board.MinMatches = int(minRatioMatches(query.Period))
-		}
-		if query.By.PerMinute() {
-			board.MinMinutes = int(minMinutes(query.Period))
-		}
+		board := view.TotalsBoard{Minimum: minimum(query.By, query.Period), Total: ranking.total}
 		board.Page = fill(page, func(p place) view.TotalsRow {
 			player := model.PlayerOf(p.id)
 			row := view.TotalsRow{Rank: p.rank, Account: accounts[p.id], Totals: totalsOf(player).In(query.Mode)}
@@ -69,6 +63,9 @@ func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
 	if err := checkMode(query.Mode); err != nil {
 		return nil, err
 	}
+	if !query.By.PossibleIn(query.Mode) { // All would be first, with 0.
+		return newRanking(query.Paging)
+	}
 	if column := slices.Index(model.Metrics[:], query.By); column >= 0 {
 		return rankColumn(r, query, r.boards.table(query.Period, query.Mode), column)
 	}
@@ -79,25 +76,30 @@ func (r *reading) rankTotals(query view.TotalsQuery) (*ranking, error) {
 }
 
 func rankColumn[V metricValues | timedValues](r *reading, query view.TotalsQuery, t *table[V], column int) (*ranking, error) {
-	ranking, err := newRanking(query.Paging)
+	offer := func(to *ranking) {
+		for id, values := range t.all() {
+			if value := float64((*values)[column]); !math.IsNaN(value) && !r.hidden.has(id) {
+				to.offer(id, value)
+			}
+		}
+	}
+	if query.Find == "" || query.Cursor != "" {
+		return rankAll(query.Paging, offer)
+	}
+	id, err := r.playerID(query.Find)
 	if err != nil {
 		return nil, err
 	}
-	if query.Find != "" && query.Cursor == "" {
-		id, err := r.playerID(query.Find)
-		if err != nil {
-			return nil, err
-		}
-		values, played := t.get(id)
-		if !played || math.IsNaN(float64(values[column])) || r.hidden.has(id) {
-			return nil, model.Errorf(model.NotFound, "%s is not on this board", query.Find)
-		}
-		ranking.startAt(id, float64(values[column]))
+	var why string
+	switch values, played := t.get(id); {
+	case r.hidden.has(id):
+		why = whyHidden
+	case !played:
+		why = "it covers none of their matches"
+	case math.IsNaN(float64(values[column])):
+		why = "they have played too little for it"
+	default:
+		return rankFrom(place{value: float64(values[column]), id: id}, query.Above, query.Size(), offer), nil
 	}
-	for id, values := range t.all() {
-		if value := float64((*values)[column]); !math.IsNaN(value) && !r.hidden.has(id) {
-			ranking.offer(id, value)
-		}
-	}
-	return ranking, nil
+	return nil, model.Errorf(model.NotFound, "%s is not on this board: %s", query.Find, why)
 }

@@ -30,6 +30,8 @@ type LadderQuery struct {
 	// Find names a player, or a clan on the clan ladder, whose row starts the page. It chooses
 	// the ranked or unranked list by itself, and gives way to a cursor.
 	Find string
+	// Above is how many rows come before the one that is found, if the page has room.
+	Above int
 	model.Paging
 }
 
@@ -57,16 +59,31 @@ type TotalsQuery struct {
 	Period model.Period
 	// Find names a player whose row starts the page. It gives way to a cursor.
 	Find string
+	// Above is how many rows come before the one that is found, if the page has room.
+	Above int
 	model.Paging
 }
 
 // TotalsBoard is a page of a totals board.
 type TotalsBoard struct {
-	// MinMatches is what it takes to appear, and so is MinMinutes on a board of figures per minute.
-	MinMatches, MinMinutes int
+	Minimum Minimum
 	// Total counts the rows of all pages.
 	Total int
 	model.Page[TotalsRow]
+}
+
+// Minimum is what it takes to be on a totals board. A field is 0 where it does not apply.
+type Minimum struct {
+	Matches int64
+	// Minutes is of play, for figures per minute.
+	Minutes int64
+	// ShotDamage is for accuracy, and Fights, the sum of frags and deaths, for K/D.
+	ShotDamage, Fights int64
+}
+
+// MetBy reports whether totals are enough. They say nothing of minutes.
+func (m Minimum) MetBy(t *model.Totals) bool {
+	return t.Matches >= m.Matches && t.ShotDamage >= m.ShotDamage && max(t.Frags, 0)+t.Deaths >= m.Fights
 }
 
 // TotalsRow is one line of a totals board, or of a map's or server's best players.

@@ -20,32 +20,13 @@ type Home struct {
 type LogQuery struct {
 	Kind         model.LogKind
 	Player, Clan string
+	TournamentID int64
 	model.Paging
 }
 
-// SearchResults is what a search found. Each group has exact hits first, then prefixes, then the rest.
-type SearchResults struct {
-	Players []model.Account
-	Clans   []model.Clan
-	Servers []model.Server
-	Maps    []string
-	// MatchID is set if the text is the number of a match.
-	MatchID int64
-	// Versus is set if the text reads "A vs B" and names two players.
-	Versus *[2]model.Account
-	// Exact is the number of exact hits in the four groups, and so the first of its group if it is 1.
-	// ExactIn then names that group.
-	Exact   int
-	ExactIn SearchGroup
+// Samples is things that the site has, to make examples from. Each is zero while there is none.
+type Samples struct {
+	Players                    [2]string
+	Clan, Map                  string
+	MatchID, ServerID, EntryID int64
 }
-
-// SearchGroup is one of the groups of [SearchResults].
-type SearchGroup uint8
-
-// The groups.
-const (
-	InPlayers SearchGroup = iota
-	InClans
-	InServers
-	InMaps
-)

@@ -36,10 +36,12 @@ func newStanding(s view.Standing) Standing {
 
 // Board is a page of a ladder or of a totals board.
 type Board struct {
-	By         string `json:"by"`
-	Total      int    `json:"total"`
-	MinMatches *int   `json:"min_matches"`
-	MinMinutes *int   `json:"min_minutes"`
+	By            string `json:"by"`
+	Total         int    `json:"total"`
+	MinMatches    *int64 `json:"min_matches"`
+	MinMinutes    *int64 `json:"min_minutes"`
+	MinShotDamage *int64 `json:"min_shotdamage"`
+	MinFights     *int64 `json:"min_frags_and_deaths"`
 	List[BoardRow]
 }
 
@@ -66,7 +68,11 @@ func NewLadder(b view.LadderBoard) Board {
 
 // NewTotalsBoard converts a page of a totals board.
 func NewTotalsBoard(by model.Metric, b view.TotalsBoard) Board {
-	return Board{By: string(by), Total: b.Total, MinMatches: &b.MinMatches, MinMinutes: nonZero(b.MinMinutes), List: NewList(b.Page, newTotalsRow)}
+	least := b.Minimum
+	return Board{
+		By: string(by), Total: b.Total, List: NewList(b.Page, newTotalsRow),
+		MinMatches: &least.Matches, MinMinutes: nonZero(least.Minutes), MinShotDamage: nonZero(least.ShotDamage), MinFights: nonZero(least.Fights),
+	}
 }
 
 func newTotalsRow(row view.TotalsRow) BoardRow {

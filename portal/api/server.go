@@ -136,6 +136,7 @@ type ServerProfile struct {
 	Activity
 	TopPlayers []Count `json:"top_players"`
 	TopMaps    []Count `json:"top_maps"`
+	MapCount   int     `json:"map_count"`
 }
 
 // Count is the number of matches that belong to a name.
@@ -149,6 +150,9 @@ func (site Site) NewServerProfile(p view.ServerProfile) ServerProfile {
 	return ServerProfile{
 		ServerRow: site.NewServerRow(p.ServerRow), Activity: newActivity(p.Activity),
 		TopPlayers: each(p.Leaders, func(row view.TotalsRow) Count { return Count{row.Account.Name, row.Totals.Matches} }),
-		TopMaps:    each(p.Maps, func(m view.MapCount) Count { return Count{m.Map, m.Matches} }),
+		TopMaps:    each(p.Maps, NewMapCount), MapCount: p.MapCount,
 	}
 }
+
+// NewMapCount converts one of a server's maps.
+func NewMapCount(m view.MapCount) Count { return Count{m.Map, m.Matches} }

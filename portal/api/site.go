@@ -48,19 +48,50 @@ func NewLogEntry(e model.LogEntry) LogEntry {
 
 // Search is what a search found.
 type Search struct {
+	Hits
+	// Similar is set in place of the hits, if no name holds the text.
+	Similar *Hits       `json:"similar"`
+	Match   *int64      `json:"match"`
+	Versus  *[2]string  `json:"versus"`
+	Pairs   [][2]string `json:"pairs"`
+	Next    string      `json:"next"`
+}
+
+// Hits is the best hits of each group, or a page of one group's.
+type Hits struct {
 	Players []Account  `json:"players"`
 	Clans   []ClanName `json:"clans"`
 	Servers []Server   `json:"servers"`
 	Maps    []string   `json:"maps"`
-	Match   *int64     `json:"match"`
-	Versus  *[2]string `json:"versus"`
+	Totals  HitCounts  `json:"totals"`
 }
 
-// NewSearch converts the hits.
+// HitCounts counts all hits of each group, given or not.
+type HitCounts struct {
+	Players int `json:"players"`
+	Clans   int `json:"clans"`
+	Servers int `json:"servers"`
+	Maps    int `json:"maps"`
+}
+
+// NewSearch converts the results.
 func (site Site) NewSearch(found view.SearchResults) Search {
-	return Search{
+	names := func(pair [2]model.Account) [2]string { return [2]string{pair[0].Name, pair[1].Name} }
+	s := Search{
+		Hits: site.newHits(found), Match: nonZero(found.MatchID), Versus: maybe(found.Versus, names), Pairs: each(found.Pairs, names),
+		Next: found.Place.Next,
+	}
+	if found.Similar {
+		s.Hits, s.Similar = site.newHits(view.SearchResults{}), new(s.Hits)
+	}
+	return s
+}
+
+func (site Site) newHits(found view.SearchResults) Hits {
+	totals := found.Totals
+	return Hits{
 		Players: each(found.Players, newAccount), Clans: each(found.Clans, newClanName), Servers: each(found.Servers, site.newServer),
-		Maps: append([]string{}, found.Maps...), Match: nonZero(found.MatchID),
-		Versus: maybe(found.Versus, func(pair [2]model.Account) [2]string { return [2]string{pair[0].Name, pair[1].Name} }),
+		Maps:   append([]string{}, found.Maps...),
+		Totals: HitCounts{totals[view.InPlayers], totals[view.InClans], totals[view.InServers], totals[view.InMaps]},
 	}
 }

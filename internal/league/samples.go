@@ -1,0 +1,61 @@
+package league
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/view"
+)
+
+// Samples returns one thing of each kind that the site has. It prefers those that have played most.
+func (l *League) Samples(ctx context.Context) (view.Samples, error) {
+	return answer(ctx, l, func(r *reading) (s view.Samples, err error) {
+		players, clans, maps, servers := top(len(s.Players)), top(1), top(1), top(1)
+		matches := slices.Index(model.Metrics[:], model.ByMatches)
+		for id := range r.accounts.Names() {
+			if !r.hidden.has(id) {
+				players.offer(id, float64(r.boards.table(model.AllTime, model.AnyMode).at(id)[matches]))
+			}
+		}
+		for id, clan := range r.clans.all() {
+			if !clan.Disbanded() {
+				clans.offer(id, float64(r.boards.clansPlayed.at(id)))
+			}
+		}
+		for id, names := range r.namesIn(view.InMaps) {
+			if names[0] != "" {
+				maps.offer(id, float64(usageOf(&r.boards.mapUsage, id).Players))
+			}
+		}
+		for id := range r.namesIn(view.InServers) {
+			servers.offer(id, float64(usageOf(&r.boards.serverUsage, id).Players))
+		}
+
+		for i, p := range players.page().Items {
+			s.Players[i] = r.nameOf(model.PlayerOf(p.id))
+		}
+		s.Clan, s.Map, s.ServerID = r.clans.at(clans.winner()).Tag, r.maps.at(maps.winner()), servers.winner()
+		one := model.Paging{Limit: 1}
+		latest, err := r.matches(ctx, view.MatchQuery{Mode: model.AnyMode, Paging: one})
+		if err != nil {
+			return s, err
+		}
+		if len(latest.Items) > 0 {
+			s.MatchID = latest.Items[0].ID
+		}
+		log, err := r.q.LogPage(ctx, model.LogFilter{Paging: one})
+		if len(log.Items) > 0 {
+			s.EntryID = log.Items[0].ID
+		}
+		return s, err
+	})
+}
+
+// winner returns the id in the first place, or 0 if none was offered.
+func (r *ranking) winner() int64 {
+	if len(r.best) == 0 {
+		return 0
+	}
+	return r.best[0].id
+}

@@ -1,0 +1,4 @@
+package link
+
+// APIGuide describes the API to people.
+const APIGuide = "/api"
