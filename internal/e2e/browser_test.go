@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,7 +26,8 @@ func demoPages(node *testenv.Node) []string {
 		link.Leaderboard + "?by=team", link.Leaderboard + "?by=insta&list=unranked", link.Leaderboard + "?by=clan", link.Leaderboard + "?by=frags_per_minute",
 		link.Leaderboard + "?by=frags&find=" + longest, link.Matches, link.Matches + "?mode=1&player=" + longest,
 		link.Player(longest), link.Player(demo.Newcomer), link.Versus(longest, "q?a#z/"), link.Map("ot"), link.Search + "?q=o",
-		link.Integration("spaghettimod"),
+		link.Integration("spaghettimod"), link.APIGuide, link.Leaderboard + "?by=accuracy&find=the_longest", link.ServerMaps(1),
+		link.Player(longest) + link.Maps,
 	}
 	// Of the things that differ in how they are drawn, one of each sort.
 	sorts := map[string]string{}
@@ -67,23 +69,39 @@ func TestChromiumWalksTheDemo(t *testing.T) {
 	t.Parallel()
 	b := browser.Start(t)
 	node := testenv.Serve(t, testenv.NodeConfig{Demo: true, Args: []string{"--matches", "1000"}})
+	walkPages(t, b, node)
+	checkWhatComesFirst(t, b, node)
+	filterWithoutJavaScript(t, b, node)
+}
+
+// withoutScripts counts, in a page as it was sent, the headings, the panels and the parts that are hidden.
+// Only what a script works, the key that one makes and its word of a failed update may be hidden.
+const withoutScripts = `(source => ["h1", ".panel", "[data-copy]:not([hidden]), [hidden]:not([data-copy], [data-live-source], .live-lost, #with-script)"]
+	.map(selector => new DOMParser().parseFromString(source, "text/html").querySelectorAll(selector).length))`
+
+// walkPages holds every page to three widths, both colour schemes and a browser with no scripts, and follows its links.
+func walkPages(t *testing.T, b *browser.Browser, node *testenv.Node) {
+	t.Helper()
 	links := map[string]bool{}
 	inspect := func(page string) {
 		b.Expand()
-		for _, width := range []int{320, 1280} {
-			b.Resize(width, 800)
-			for _, scheme := range []string{"dark", "light"} {
-				b.Prefer(scheme)
-				if what := browser.Eval[string](b, sticksOut); what != "" {
-					t.Errorf("%s at %d px: too wide: %s", page, width, what)
-				}
-				for _, finding := range b.Audit() {
-					t.Errorf("%s at %d px, %s: %s", page, width, scheme, finding)
-				}
+		for _, screen := range []struct {
+			width int
+			// audited is the colour scheme in which axe looks at this width, if it does. It is by far the slowest check.
+			audited string
+		}{{320, "dark"}, {390, ""}, {1280, "light"}} {
+			b.Resize(screen.width, 800)
+			findings := b.Misfits()
+			if screen.audited != "" {
+				b.Prefer(screen.audited)
+				findings = append(findings, b.Audit()...)
+			}
+			for _, finding := range findings {
+				t.Errorf("%s at %d px %s: %s", page, screen.width, screen.audited, finding)
 			}
 		}
-		// The last button of /join leads to a profile that exists only once its steps are done.
-		for _, href := range browser.Eval[[]string](b, `[...document.querySelectorAll("a:not(#profile)")].map(a => a.href.split("#")[0])`) {
+		// The last button of /join leads to a profile that exists only once its steps are done. Counts have a test of their own.
+		for _, href := range browser.Eval[[]string](b, `[...document.querySelectorAll("a:not(#profile, .count, .record)")].map(a => a.href.split("#")[0])`) {
 			links[href] = true
 		}
 	}
@@ -96,6 +114,10 @@ func TestChromiumWalksTheDemo(t *testing.T) {
 		inspect(page)
 		if problems := b.Problems(); len(problems) > 0 {
 			t.Errorf("%s: the console says %q", page, problems)
+		}
+		_, source := testenv.Get(t, node.URL(page))
+		if n := browser.Eval[[3]int](b, withoutScripts+"("+strconv.Quote(source)+")"); n[0] != 1 || n[1] == 0 || n[2] > 0 {
+			t.Errorf("%s has %d headings and %d panels, and %d parts that need a script", page, n[0], n[1], n[2])
 		}
 	}
 	// Chromium reports the status itself on the console, which also shows that we hear it.
@@ -117,6 +139,44 @@ func TestChromiumWalksTheDemo(t *testing.T) {
 	t.Logf("%d pages and %d links", len(pages)+1, len(links))
 }
 
+// checkWhatComesFirst holds what a visitor came for to the first two screens of a small phone.
+func checkWhatComesFirst(t *testing.T, b *browser.Browser, node *testenv.Node) {
+	t.Helper()
+	const height = 568
+	var ladder api.Board
+	node.GetJSON(link.API+link.Leaderboard+"?by=team", &ladder)
+	var servers api.List[api.ServerRow]
+	node.GetJSON(link.API+link.Servers+"?show=unlisted", &servers)
+	b.Resize(320, height)
+	for page, selector := range map[string]string{
+		link.Home:                                               ".live",
+		link.Leaderboard + "?by=frags":                          "tbody tr",
+		link.Leaderboard + "?list=unranked":                     "tbody .in-place",
+		link.Player(ladder.Items[0].Name):                       ".results",
+		link.Versus(ladder.Items[0].Name, ladder.Items[1].Name): ".odds",
+		link.Server(servers.Items[0].ID):                        ".verdict .notice",
+	} {
+		b.Open(node.URL(page))
+		bottom := browser.Eval[float64](b, `document.querySelector(`+strconv.Quote(selector)+`).getBoundingClientRect().bottom`)
+		if bottom <= 0 || bottom > 2*height {
+			t.Errorf("%s: %s ends %.0f px down", page, selector, bottom)
+		}
+	}
+}
+
+func filterWithoutJavaScript(t *testing.T, b *browser.Browser, node *testenv.Node) {
+	t.Helper()
+	b.AllowScripts(false)
+	b.Open(node.URL(link.Matches))
+	b.Expand()
+	b.Type("[name=player]", "q?a#z/")
+	b.Follow("main form button")
+	b.Follow("a[rel=next]")
+	if rows, chips := b.Texts(".match"), b.Texts(".chip"); len(rows) == 0 || !slices.Equal(chips, []string{"Remove player q?a#z/"}) {
+		t.Errorf("the second page of a filter has %d rows and the filters %q", len(rows), chips)
+	}
+}
+
 func TestKeyboardReachesTheContent(t *testing.T) {
 	t.Parallel()
 	b := browser.Start(t)
@@ -131,29 +191,5 @@ func TestKeyboardReachesTheContent(t *testing.T) {
 	browser.Run(b, chromedp.KeyEvent("\t"))
 	if !browser.Eval[bool](b, `document.activeElement === document.querySelector("main :is(a, input, button)")`) {
 		t.Errorf("after the skip, Tab went to %q, not to the content's first link or field", b.Texts(":focus"))
-	}
-}
-
-func TestPagesReadWithoutJavaScript(t *testing.T) {
-	t.Parallel()
-	b := browser.Start(t)
-	node := testenv.Serve(t, testenv.NodeConfig{Demo: true, Args: []string{"--matches", "1000"}})
-	b.AllowScripts(false)
-	for _, page := range demoPages(node) {
-		b.Open(node.URL(page))
-		// Only what a script works, the key that one makes and its word of a failed update may be hidden.
-		hidden := browser.Eval[int](b, `document.querySelectorAll("[hidden]:not([data-copy], [data-live-source], .live-lost, #with-script)").length`)
-		if len(b.Texts("h1")) != 1 || len(b.Texts(".panel")) == 0 || len(b.Texts("[data-copy]")) > 0 || hidden > 0 {
-			t.Errorf("%s reads %q, with %d hidden parts", page, b.Texts("h1"), hidden)
-		}
-	}
-
-	b.Open(node.URL(link.Matches))
-	b.Expand()
-	b.Type("[name=player]", "q?a#z/")
-	b.Follow("main form button")
-	b.Follow("a[rel=next]")
-	if rows, chips := b.Texts(".match"), b.Texts(".chip"); len(rows) == 0 || !slices.Equal(chips, []string{"Remove player q?a#z/"}) {
-		t.Errorf("the second page of a filter has %d rows and the filters %q", len(rows), chips)
 	}
 }

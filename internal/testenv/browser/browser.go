@@ -15,9 +15,6 @@ import (
 	"github.com/sauerworld/sauerworld/internal/testenv"
 )
 
-// AxeVar names the variable that holds the path of axe-core's axe.min.js.
-const AxeVar = "SAUERWORLD_TEST_AXE"
-
 // A Browser is one Chromium with one tab. It ends with its test.
 type Browser struct {
 	tb  testing.TB
@@ -168,19 +165,4 @@ func (b *Browser) Problems() []string {
 	problems := b.problems
 	b.problems = nil
 	return problems
-}
-
-// Audit runs axe-core on the open page and returns its serious and critical findings.
-func (b *Browser) Audit() []string {
-	b.tb.Helper()
-	if !Eval[bool](b, `"axe" in window`) {
-		source, err := os.ReadFile(os.Getenv(AxeVar))
-		if err != nil {
-			testenv.Missing(b.tb, "this test needs %s to name axe.min.js from npm's axe-core: %v", AxeVar, err)
-		}
-		Eval[bool](b, string(source)+"\n;true")
-	}
-	return Eval[[]string](b, `axe.run({resultTypes: ["violations"], preload: false}).then(r => r.violations
-		.filter(v => v.impact == "serious" || v.impact == "critical")
-		.map(v => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary))`)
 }
