@@ -2,7 +2,7 @@ package portal
 
 import (
 	"cmp"
-	"net/url"
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,22 +13,31 @@ import (
 	"github.com/sauerworld/sauerworld/templates/link"
 )
 
-// blank is a place in an example for something that the site has.
+// blank is a place in an example's path for something that the site has.
 var blank = regexp.MustCompile(`{\w+}`)
 
-// samples returns what fills each blank on this site, or "" while nothing does.
-func (p *Portal) samples(r *request) (map[string]string, error) {
+// samples returns the part of a path that fills each blank on this site, or "" while nothing does.
+func (p *Portal) samples(ctx context.Context) (map[string]string, error) {
 	number := func(id int64) string {
 		if id == 0 {
 			return ""
 		}
 		return strconv.FormatInt(id, 10)
 	}
-	s, err := p.league.Samples(r.ctx)
-	return map[string]string{
-		"{player}": s.Players[0], "{rival}": s.Players[1], "{clan}": s.Clan, "{map}": s.Map,
+	s, err := p.league.Samples(ctx)
+	samples := map[string]string{
+		"{player}": link.Segment(s.Players[0]), "{rival}": link.Segment(s.Players[1]), "{clan}": link.Segment(s.Clan), "{map}": link.Segment(s.Map),
 		"{match}": number(s.MatchID), "{server}": number(s.ServerID), "{entry}": number(s.EntryID),
-	}, err
+	}
+	for name, sample := range map[string]func(context.Context) (string, error){
+		"{event}":   p.sampleEvent,
+		"{pairing}": p.samplePairing,
+	} {
+		if err == nil {
+			samples[name], err = sample(ctx)
+		}
+	}
+	return samples, err
 }
 
 // filled returns an example's address with samples in its blanks, or "" if one is missing.
@@ -36,19 +45,12 @@ func filled(example string, samples map[string]string) string {
 	if slices.ContainsFunc(blank.FindAllString(example, -1), func(name string) bool { return samples[name] == "" }) {
 		return ""
 	}
-	fill := func(text string, escape func(string) string) string {
-		return blank.ReplaceAllStringFunc(text, func(name string) string { return escape(samples[name]) })
-	}
-	path, query, hasQuery := strings.Cut(link.API+example, "?")
-	if !hasQuery {
-		return fill(path, link.Segment)
-	}
-	return fill(path, link.Segment) + "?" + fill(query, url.QueryEscape)
+	return link.API + blank.ReplaceAllStringFunc(example, func(name string) string { return samples[name] })
 }
 
 // apiRoutes describes every route, with an example if the site has something for it to show.
 func (p *Portal) apiRoutes(r *request) (routes []templates.APIRoute) {
-	samples, err := p.samples(r)
+	samples, err := p.samples(r.ctx)
 	r.err = err
 	for _, t := range p.twins() {
 		route := templates.APIRoute{Path: placeholder.ReplaceAllString(t.apiPath(), "{$1}"), Summary: t.summary, Example: filled(t.example, samples)}

@@ -71,6 +71,7 @@ func sections(current string) []choice {
 	menu := []choice{
 		{Text: "Ladders", Value: link.Leaderboard},
 		{Text: "Matches", Value: link.Matches},
+		{Text: "Events", Value: link.Events},
 		{Text: "Clans", Value: link.Clans},
 		{Text: "Servers", Value: link.Servers},
 		{Text: "Maps", Value: link.Maps},
