@@ -43,7 +43,7 @@ func migrateTournaments(m *migrator) {
 		list("tournament_players", []index{{name: "tournament_players_account", columns: "account_id"}},
 			"entrant_id BIGINT", "account_id BIGINT", "invited BOOLEAN"),
 		list("tournament_games", []index{{name: "tournament_games_match", columns: "match_id"}},
-			pairing, first, second, "match_id BIGINT", "map VARCHAR(260)", "first_score INT", "second_score INT", "winner_id BIGINT", "state VARBINARY(16)", "made_at BIGINT"),
+			pairing, first, second, "match_id BIGINT", "map VARCHAR(400)", "first_score INT", "second_score INT", "winner_id BIGINT", "state VARBINARY(16)", "made_at BIGINT"),
 		list("tournament_rulings", nil, pairing, first, second, "winner_id BIGINT", "first_wins INT", "second_wins INT", "walkover BOOLEAN", "made_at BIGINT"),
 		list("tournament_strikes", nil, pairing, first, second, "entrant_id BIGINT", "map VARCHAR(64)", "made_at BIGINT"),
 		list("tournament_restarts", nil, pairing, "begins_at BIGINT"),
