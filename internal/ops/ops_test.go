@@ -129,6 +129,8 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"AskOwnerCode": Owner, "ClaimServer": Owner, "ReplaceServerKey": Owner, "ReleaseServer": Owner,
 		"MakeModerator": Operator, "MakeOrganiser": Operator, "Promote": Operator, "Demote": Operator, "Import": Operator,
 		"ImportMatches": Operator, "Imports": Operator, "TakeBackImport": Operator,
+		"Webhooks": staff, "AddWebhook": staff, "SetWebhookTopics": staff, "TestWebhook": staff, "RemoveWebhook": staff,
+		"Challenge": Members | Operator, "AnswerChallenge": Members | Operator,
 	}
 	if len(operations()) != len(allowed) {
 		t.Errorf("%d operations, and rights for %d", len(operations()), len(allowed))

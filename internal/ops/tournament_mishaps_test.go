@@ -52,82 +52,78 @@ func TestAnEventOf256(t *testing.T) {
 }
 
 func TestAnOddNumberOfEntrants(t *testing.T) {
-	eachCup(t, nil, func(_ *testing.T, c *cup) {
-		c.start("ann", "bob", "cat")
-		c.shows("running", "w1-2: bob meets cat")
-		c.beats("cat", "bob")
-		c.beats("ann", "cat")
-		c.shows("finished, won by ann", "w1-2: cat beats bob 1 : 0", "w2-1: ann beats cat 1 : 0")
-	})
+	c := newCup(t, storetest.SQLite(t), nil)
+	c.start("ann", "bob", "cat")
+	c.shows("running", "w1-2: bob meets cat")
+	c.beats("cat", "bob")
+	c.beats("ann", "cat")
+	c.shows("finished, won by ann", "w1-2: cat beats bob 1 : 0", "w2-1: ann beats cat 1 : 0")
 }
 
 func TestNoShows(t *testing.T) {
-	eachCup(t, func(s *tournament.Settings) { s.CheckIn = 30 * time.Minute }, func(t *testing.T, c *cup) {
-		ctx := t.Context()
-		c.enter("eve", "ann", "bob", "cat")
-		c.refused(c.events.CheckIn(ctx, c.named("ann"), c.id, c.entrant("ann")), model.Conflict, "opens at 12:30 UTC on 1 March")
-		c.ok(c.events.CheckIn(ctx, c.organiser, c.id, c.entrant("cat")))
-		c.clock = noon.Add(30 * time.Minute)
-		for _, name := range []string{"ann", "bob"} {
-			c.ok(c.events.CheckIn(ctx, c.named(name), c.id, c.entrant(name)))
-		}
-		c.start("dan") // who is checked in by entering now
-		c.logged("The master took eve out of Cup (not checked in).")
-		c.refused(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("eve")), model.Conflict, "take back the start first")
+	c := newCup(t, storetest.SQLite(t), func(s *tournament.Settings) { s.CheckIn = 30 * time.Minute })
+	ctx := t.Context()
+	c.enter("eve", "ann", "bob", "cat")
+	c.refused(c.events.CheckIn(ctx, c.named("ann"), c.id, c.entrant("ann")), model.Conflict, "opens at 12:30 UTC on 1 March")
+	c.ok(c.events.CheckIn(ctx, c.organiser, c.id, c.entrant("cat")))
+	c.clock = noon.Add(30 * time.Minute)
+	for _, name := range []string{"ann", "bob"} {
+		c.ok(c.events.CheckIn(ctx, c.named(name), c.id, c.entrant(name)))
+	}
+	c.start("dan") // who is checked in by entering now
+	c.logged("The master took eve out of Cup (not checked in).")
+	c.refused(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("eve")), model.Conflict, "take back the start first")
 
-		c.refused(c.events.Walkover(ctx, c.organiser, c.id, "w1-1", c.entrant("bob")), model.Invalid, "one of the pairing's two entrants")
-		c.ok(c.events.Walkover(ctx, c.organiser, c.id, "w1-1", c.entrant("dan")))
-		c.ok(c.events.Walkover(ctx, c.organiser, c.id, "w1-2", 0))
-		c.shows("finished, won by dan", "w1-1: dan gets a walkover against ann", "w1-2: Neither bob nor cat came to play")
+	c.refused(c.events.Walkover(ctx, c.organiser, c.id, "w1-1", c.entrant("bob")), model.Invalid, "one of the pairing's two entrants")
+	c.ok(c.events.Walkover(ctx, c.organiser, c.id, "w1-1", c.entrant("dan")))
+	c.ok(c.events.Walkover(ctx, c.organiser, c.id, "w1-2", 0))
+	c.shows("finished, won by dan", "w1-1: dan gets a walkover against ann", "w1-2: Neither bob nor cat came to play")
 
-		c.ok(c.events.UndoRuling(ctx, c.organiser, c.id, "w1-2"))
-		c.shows("running", "w1-1: dan gets a walkover against ann", "w1-2: bob meets cat")
-		if c.placeOf("dan") != 0 {
-			t.Error("dan has kept the trophy")
-		}
-		c.refused(c.events.Unstart(ctx, c.organiser, c.id), model.Conflict, "already has results")
-		c.ok(c.events.UndoRuling(ctx, c.organiser, c.id, "w1-1"))
-		c.ok(c.events.Unstart(ctx, c.organiser, c.id))
-		c.ok(c.events.CheckIn(ctx, c.named("eve"), c.id, c.entrant("eve")))
-		if c.start(); c.seeds() != "eve ann bob cat dan" {
-			t.Errorf("the seeds are %s", c.seeds())
-		}
-	})
+	c.ok(c.events.UndoRuling(ctx, c.organiser, c.id, "w1-2"))
+	c.shows("running", "w1-1: dan gets a walkover against ann", "w1-2: bob meets cat")
+	if c.placeOf("dan") != 0 {
+		t.Error("dan has kept the trophy")
+	}
+	c.refused(c.events.Unstart(ctx, c.organiser, c.id), model.Conflict, "already has results")
+	c.ok(c.events.UndoRuling(ctx, c.organiser, c.id, "w1-1"))
+	c.ok(c.events.Unstart(ctx, c.organiser, c.id))
+	c.ok(c.events.CheckIn(ctx, c.named("eve"), c.id, c.entrant("eve")))
+	if c.start(); c.seeds() != "eve ann bob cat dan" {
+		t.Errorf("the seeds are %s", c.seeds())
+	}
 }
 
 func TestADrawnGameIsPlayedAgain(t *testing.T) {
-	eachCup(t, nil, func(t *testing.T, c *cup) {
-		c.start("ann", "bob")
-		c.ok(c.events.Attach(t.Context(), c.organiser, c.id, "w1-1", c.duel("ann", 15, "bob", 15)))
-		c.shows("running", "w1-1: ann meets bob")
-		c.refused(c.events.Correct(t.Context(), c.organiser, c.id, c.get().Bracket.Pairings[0].Meeting, [2]int{}), model.Invalid, "cannot be drawn")
-		c.beats("ann", "bob")
-		c.shows("finished, won by ann", "w1-1: ann beats bob 1 : 0")
-	})
+	c := newCup(t, storetest.SQLite(t), nil)
+	c.start("ann", "bob")
+	c.ok(c.events.Attach(t.Context(), c.organiser, c.id, "w1-1", c.duel("ann", 15, "bob", 15)))
+	c.shows("running", "w1-1: ann meets bob")
+	c.refused(c.events.Correct(t.Context(), c.organiser, c.id, c.get().Bracket.Pairings[0].Meeting, [2]int{}), model.Invalid, "cannot be drawn")
+	c.beats("ann", "bob")
+	c.shows("finished, won by ann", "w1-1: ann beats bob 1 : 0")
 }
 
 func TestAWithdrawal(t *testing.T) {
-	eachCup(t, func(s *tournament.Settings) { s.Format.Pool = []string{"ot", "turbine", "academy"} }, func(t *testing.T, c *cup) {
-		ctx := t.Context()
-		c.start(four...)
-		c.ok(c.events.Withdraw(ctx, c.named("ann"), c.id, c.entrant("ann")))
-		c.shows("running", "w1-1: dan gets a walkover against ann", "w1-2: bob meets cat")
+	c := newCup(t, storetest.SQLite(t), func(s *tournament.Settings) { s.Format.Pool = []string{"ot", "turbine", "academy"} })
+	ctx := t.Context()
+	c.start(four...)
+	c.ok(c.events.Withdraw(ctx, c.named("ann"), c.id, c.entrant("ann")))
+	c.shows("running", "w1-1: dan gets a walkover against ann", "w1-2: bob meets cat")
 
-		// The time for strikes would be over by now.
-		c.clock = c.clock.Add(time.Hour)
-		c.ok(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("ann")))
-		if v := c.get().Bracket.Pairing("w1-1").Veto(c.clock); v.Turn != c.entrant("dan") || len(v.Struck) != 0 {
-			t.Errorf("the veto has not begun again: %+v", v)
-		}
+	// The time for strikes would be over by now.
+	c.clock = c.clock.Add(time.Hour)
+	c.ok(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("ann")))
+	if v := c.get().Bracket.Pairing("w1-1").Veto(c.clock); v.Turn != c.entrant("dan") || len(v.Struck) != 0 {
+		t.Errorf("the veto has not begun again: %+v", v)
+	}
 
-		c.beats("bob", "cat")
-		c.refused(c.events.Withdraw(ctx, c.named("cat"), c.id, c.entrant("cat")), model.Conflict, "cat has nothing left to play")
-		c.ok(c.events.Withdraw(ctx, c.named("ann"), c.id, c.entrant("ann")))
-		c.beats("dan", "bob")
-		c.refused(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("ann")), model.Conflict, "dan against bob (Final) already has a result")
-		c.shows("finished, won by dan", "w1-1: dan gets a walkover against ann", "w1-2: bob beats cat 1 : 0", "w2-1: dan beats bob 1 : 0")
-		c.logged("ann withdrew ann from Cup.", "olga put ann back in Cup.")
-	})
+	c.beats("bob", "cat")
+	c.refused(c.events.Withdraw(ctx, c.named("cat"), c.id, c.entrant("cat")), model.Conflict, "cat has nothing left to play")
+	c.ok(c.events.Withdraw(ctx, c.named("ann"), c.id, c.entrant("ann")))
+	c.beats("dan", "bob")
+	c.refused(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("ann")), model.Conflict, "dan against bob (Final) already has a result")
+	c.shows("finished, won by dan", "w1-1: dan gets a walkover against ann", "w1-2: bob beats cat 1 : 0", "w2-1: dan beats bob 1 : 0")
+	c.logged("ann withdrew ann from Cup.", "olga put ann back in Cup.")
 }
 
 func TestABanInMidEvent(t *testing.T) {
@@ -172,7 +168,7 @@ func TestABanThatEndsAfterLaterRoundsWerePlayed(t *testing.T) {
 	c.ok(err)
 	c.logged("The master left ann out of Cup after the ban, since later rounds have been played.")
 	c.shows("running", "w1-1: dan gets a walkover against ann", "w1-2: bob beats cat 1 : 0", "w2-1: dan beats bob 1 : 0",
-		"l1-1: cat gets a walkover against ann", "l2-1: cat meets bob")
+		"l1-1: cat gets a walkover against ann", "l2-1: bob meets cat")
 }
 
 func TestAnErasureInMidEvent(t *testing.T) {

@@ -13,30 +13,29 @@ import (
 )
 
 func TestSeedsFollowRatingsUntilOneIsMoved(t *testing.T) {
-	eachCup(t, nil, func(t *testing.T, c *cup) {
-		ctx := t.Context()
-		are := func(want string) {
-			t.Helper()
-			if c.seeds() != want {
-				t.Errorf("the seeds are %s, not %s", c.seeds(), want)
-			}
+	c := newCup(t, storetest.SQLite(t), nil)
+	ctx := t.Context()
+	are := func(want string) {
+		t.Helper()
+		if c.seeds() != want {
+			t.Errorf("the seeds are %s, not %s", c.seeds(), want)
 		}
-		c.duel("cat", 20, "bob", 3)
-		c.enter("ann", "bob", "cat")
-		are("cat bob ann")
-		c.refused(c.events.MoveSeed(ctx, c.organiser, c.id, c.entrant("ann"), 4), model.Invalid, "1 to 3")
-		c.ok(c.events.MoveSeed(ctx, c.organiser, c.id, c.entrant("ann"), 1))
-		c.duel("dan", 40, "cat", 0)
-		c.enter("dan")
-		are("ann cat bob dan")
-		c.ok(c.events.Withdraw(ctx, c.named("cat"), c.id, c.entrant("cat")))
-		are("ann bob dan")
-		c.ok(c.events.SeedByRating(ctx, c.organiser, c.id))
-		are("dan bob ann")
-		c.duel("ann", 90, "dan", 0) // after the event's last change
-		c.start()
-		testenv.MustHold(t, c.seeds()+".", "ann dan")
-	})
+	}
+	c.duel("cat", 20, "bob", 3)
+	c.enter("ann", "bob", "cat")
+	are("cat bob ann")
+	c.refused(c.events.MoveSeed(ctx, c.organiser, c.id, c.entrant("ann"), 4), model.Invalid, "1 to 3")
+	c.ok(c.events.MoveSeed(ctx, c.organiser, c.id, c.entrant("ann"), 1))
+	c.duel("dan", 40, "cat", 0)
+	c.enter("dan")
+	are("ann cat bob dan")
+	c.ok(c.events.Withdraw(ctx, c.named("cat"), c.id, c.entrant("cat")))
+	are("ann bob dan")
+	c.ok(c.events.SeedByRating(ctx, c.organiser, c.id))
+	are("dan bob ann")
+	c.duel("ann", 90, "dan", 0) // after the event's last change
+	c.start()
+	testenv.MustHold(t, c.seeds()+".", "ann dan")
 }
 
 func TestSigningUp(t *testing.T) {

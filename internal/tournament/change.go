@@ -41,7 +41,7 @@ func (c *Change) Finish() (News, error) {
 	if c.State != model.TournamentCancelled && (c.Bracket == nil || !c.Bracket.Finished) {
 		c.dropUnavailable()
 		c.restartReopened()
-		if err := c.Build(); err != nil {
+		if err := c.follow(); err != nil {
 			return News{}, err
 		}
 	}
@@ -54,7 +54,7 @@ func (c *Change) Finish() (News, error) {
 
 // follow lets later rounds follow the changed facts, or returns the Conflict that says why they cannot.
 func (c *Change) follow() error {
-	if err := c.Build(); err != nil || c.before == nil {
+	if err := c.Build(); err != nil || c.before == nil || c.Bracket == nil {
 		return err
 	}
 	return c.before.CheckChange(c.Bracket, c.NameOf)

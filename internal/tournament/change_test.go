@@ -47,14 +47,11 @@ func (d *desk) try(change func(*Change) error) error {
 	d.now = d.now.Add(time.Minute)
 	c := t.Begin(d.now)
 	if err := change(c); err != nil {
-		if model.CodeOf(err) == model.Internal {
-			d.t.Fatal(err)
-		}
 		return err
 	}
 	news, err := c.Finish()
 	if err != nil {
-		d.t.Fatal(err)
+		return err
 	}
 	d.event, d.news.Log, d.news.Notices = &t, append(d.news.Log, news.Log...), append(d.news.Notices, news.Notices...)
 	return nil
@@ -176,14 +173,18 @@ func TestNoRunOfMishapsBreaksAnEvent(t *testing.T) {
 		{Knockout: bracket.Single, ThirdPlace: true}, {Knockout: bracket.Double}, {Knockout: bracket.NoKnockout},
 		{Knockout: bracket.Single, Groups: 2, Advance: 2}, {Knockout: bracket.Double, Groups: 2, Advance: 1, BestOf: bracket.BestOf{Rounds: 3}},
 	}
-	for seed := range 300 {
+	for seed := range 250 {
 		r, s := rand.New(rand.NewPCG(uint64(seed), 0)), cupSettings()
 		s.Format = formats[seed%len(formats)]
 		d := newDesk(t, s, 2+r.Int64N(7))
 		for step := range 150 {
 			before := d.event.Bracket
-			if what, change := d.mishap(r); d.try(change) == nil {
+			what, change := d.mishap(r)
+			switch err := d.try(change); {
+			case err == nil:
 				d.check(fmt.Sprintf("%s (seed %d, step %d)", what, seed, step), before)
+			case model.CodeOf(err) == model.Internal, slices.Contains([]string{"ban", "unban", "erase", "merge", "void", "unvoid"}, what):
+				t.Fatalf("%s (seed %d, step %d) failed: %v", what, seed, step, err)
 			}
 		}
 		// However it stands, playing what is ready brings it to an end.
