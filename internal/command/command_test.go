@@ -3,10 +3,8 @@ package command
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/netip"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -33,38 +31,11 @@ func TestEveryCommandHasHelpAndUsage(t *testing.T) {
 	boss.types("regster pix", "no command regster", "/servcmd help")
 }
 
-func TestWhoMayRunWhat(t *testing.T) {
-	const (
-		anyone    = "help whoami stats register newkey"
-		accounts  = anyone + " login invite accept decline leave addserver"
-		power     = " makeacc adduser resetkey addclan addmember removemember ban unban rank unrank void recompute"
-		staffOnly = " waiting closereport visitors tempban bancheater unvoid merge hideentry showentry hidename showname hidematch showmatch hidden" +
-			" banserver banaddress unbanserver declinerank disown joinservers"
-	)
+// TestRights in package portal holds every command to the table of rights.
+func TestHelpListsNoAdminsCommandForTheEverydayKey(t *testing.T) {
 	l := sqliteLobby(t, ops.Open)
-	everyday, boss := l.player("chief"), l.boss()
+	everyday := l.player("chief")
 	l.shell("promote", "chief")
-	refused := regexp.MustCompile(`is for admins|needs an account|works only|does not work in the lobby`)
-
-	for want, reply := range map[string]func(string) string{
-		anyone:                                 func(line string) string { return l.enter("boss").types(line) },
-		accounts + " report":                   func(line string) string { return everyday.types(line) },
-		accounts + power + " report kick mute": func(line string) string { return boss.types(line) },
-		"help login addserver" + power + " site promote demote recoverycode erase leader disband clanrequests approveclan refuseclan kick mute" + staffOnly: func(line string) string {
-			_, err := l.try(strings.Fields(line)...)
-			return fmt.Sprint(err)
-		},
-	} {
-		var allowed []string
-		for _, cmd := range commands() {
-			if !refused.MatchString(reply(cmd.name + " % % % %")) {
-				allowed = append(allowed, cmd.name)
-			}
-		}
-		if got := strings.Join(allowed, " "); got != want {
-			t.Errorf("allowed: %s\nwant:    %s", got, want)
-		}
-	}
 	mustLack(t, everyday.types("help", "invite"), "makeacc")
 }
 

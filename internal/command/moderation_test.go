@@ -184,7 +184,10 @@ func TestOnlyTheStaffSeeAReport(t *testing.T) {
 }
 
 func TestTheConsoleHasWhatTheShellHas(t *testing.T) {
-	offered := map[string]bool{"help": true, "promote": true, "demote": true, "login": true, "site": true} // site has a page of its own
+	offered := map[string]bool{
+		"help": true, "promote": true, "demote": true, "login": true, "imports": true, "unimport": true,
+		"site": true, "events": true, // these have pages of their own
+	}
 	for _, form := range Forms() {
 		if offered[form.Name] {
 			t.Errorf("the console offers %s", form.Name)

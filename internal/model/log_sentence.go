@@ -97,11 +97,8 @@ func (e LogEntry) part(token string) LogPart {
 		return LogPart{"match " + strconv.FormatInt(e.MatchID, 10), NamesMatch}
 	case "{event}":
 		return namePart(NamesTournament, e.TournamentID, e.Tournament, "a deleted event")
-	case "{team}":
-		if e.OfTeams {
-			return LogPart{Text: "the team of "}
-		}
-		return LogPart{}
+	case "{team}", "{captain}":
+		return e.entrantPart(token)
 	}
 	return LogPart{Text: token}
 }

@@ -48,8 +48,24 @@ const (
 	EventGameReplayed    LogEvent = "game_replayed"
 )
 
-// tournamentWordings have two more placeholders. {event} is the event's title, and {team} is "the team of " if teams play it.
-// A team goes by its captain, so that the log holds no team's name that the staff might have to hide.
+// entrantPart spells the two halves of an entrant, whose captain is the target. A team goes by its captain,
+// so that the log holds no team's name that the staff might have to hide.
+func (e LogEntry) entrantPart(token string) LogPart {
+	own := e.TargetID != 0 && e.TargetID == e.ActorID
+	switch {
+	case token == "{captain}" && !own:
+		return e.part("{target}")
+	case token == "{captain}", !own && !e.OfTeams:
+		return LogPart{}
+	case !own:
+		return LogPart{Text: "the team of "}
+	case e.OfTeams:
+		return LogPart{Text: "their team"}
+	}
+	return LogPart{Text: "themselves"}
+}
+
+// tournamentWordings have more placeholders: {event} is the event's title, and {team}{captain} an entrant.
 var tournamentWordings = []logWording{
 	{EventOrganiserMade, LogAdmin, "made {target} an organiser, with a new admin key."},
 	{EventOrganiserEnded, LogAdmin, "ended the organiser's power of {target}."},
@@ -61,34 +77,34 @@ var tournamentWordings = []logWording{
 	{EventTournamentRestored, LogTournament, "took back the cancellation of {event}."},
 	{EventTournamentStarted, LogTournament, "started {event} with {text}."},
 	{EventTournamentUnstarted, LogTournament, "took back the start of {event}."},
-	{EventTournamentWon, LogTournament, "declared {team}{target} the winner of {event}."},
+	{EventTournamentWon, LogTournament, "declared {team}{captain} the winner of {event}."},
 	{EventTournamentUnwon, LogTournament, "ended {event} without a winner, since nobody was left."},
 	{EventTournamentResumed, LogTournament, "reopened {event}, which has a pairing to be played again."},
-	{EventSeedMoved, LogTournament, "made {team}{target} seed {text} of {event}."},
+	{EventSeedMoved, LogTournament, "made {team}{captain} seed {text} of {event}."},
 	{EventSeededByRating, LogTournament, "seeded {event} by rating again."},
 
 	{EventEntered, LogTournament, "entered {event}{aside}."},
-	{EventTeamRenamed, LogTournament, "renamed {team}{target} in {event}."},
-	{EventTeamNameHidden, LogTournament, "hid the name of {team}{target} in {event}{aside}."},
-	{EventTeamNameShown, LogTournament, "showed the name of {team}{target} in {event} again."},
+	{EventTeamRenamed, LogTournament, "renamed {team}{captain} in {event}."},
+	{EventTeamNameHidden, LogTournament, "hid the name of {team}{captain} in {event}{aside}."},
+	{EventTeamNameShown, LogTournament, "showed the name of {team}{captain} in {event} again."},
 	{EventTeamInvited, LogTournament, "invited {target} into a team in {event}."},
-	{EventTeamJoined, LogTournament, "joined {team}{target} in {event}."},
-	{EventTeamDeclined, LogTournament, "declined to join {team}{target} in {event}."},
+	{EventTeamJoined, LogTournament, "joined {team}{captain} in {event}."},
+	{EventTeamDeclined, LogTournament, "declined to join {team}{captain} in {event}."},
 	{EventTeamLeft, LogTournament, "left a team in {event}."},
 	{EventTeamDropped, LogTournament, "took {target} off a team in {event}."},
-	{EventCheckedIn, LogTournament, "checked {team}{target} in for {event}."},
-	{EventCheckInUndone, LogTournament, "took back the check-in of {team}{target} for {event}."},
-	{EventWithdrew, LogTournament, "withdrew {team}{target} from {event}."},
-	{EventDisqualified, LogTournament, "disqualified {team}{target} from {event}{aside}."},
-	{EventReinstated, LogTournament, "put {team}{target} back in {event}."},
-	{EventEntrantOut, LogTournament, "took {team}{target} out of {event}{aside}."},
-	{EventEntrantKeptOut, LogTournament, "left {team}{target} out of {event} after the ban, since later rounds have been played."},
+	{EventCheckedIn, LogTournament, "checked {team}{captain} in for {event}."},
+	{EventCheckInUndone, LogTournament, "took back the check-in of {team}{captain} for {event}."},
+	{EventWithdrew, LogTournament, "withdrew {team}{captain} from {event}."},
+	{EventDisqualified, LogTournament, "disqualified {team}{captain} from {event}{aside}."},
+	{EventReinstated, LogTournament, "put {team}{captain} back in {event}."},
+	{EventEntrantOut, LogTournament, "took {team}{captain} out of {event}{aside}."},
+	{EventEntrantKeptOut, LogTournament, "left {team}{captain} out of {event} after the ban, since later rounds have been played."},
 
 	{EventMapStruck, LogTournament, "struck {text} in {event}{aside}."},
 	{EventVetoRestarted, LogTournament, "had a veto of {event}{aside} begin again at {text}."},
-	{EventWalkover, LogTournament, "gave {team}{target} a walkover in {event}{aside}."},
+	{EventWalkover, LogTournament, "gave {team}{captain} a walkover in {event}{aside}."},
 	{EventNeitherCame, LogTournament, "ruled that neither side came to a pairing of {event}{aside}."},
-	{EventResultCorrected, LogTournament, "set a result in {event}{aside} to {text} for {team}{target}."},
+	{EventResultCorrected, LogTournament, "set a result in {event}{aside} to {text} for {team}{captain}."},
 	{EventRulingUndone, LogTournament, "took back a ruling in {event}{aside}."},
 	{EventGameCounted, LogTournament, "counted {match} for {event}{aside}."},
 	{EventGameDetached, LogTournament, "detached {match} from {event}{aside}."},

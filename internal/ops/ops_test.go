@@ -15,7 +15,9 @@ import (
 
 	"github.com/sauerworld/sauerworld/auth"
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/history"
 	"github.com/sauerworld/sauerworld/internal/mastercfg"
+	"github.com/sauerworld/sauerworld/internal/matchcsv"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
 	"github.com/sauerworld/sauerworld/internal/secret"
@@ -92,7 +94,10 @@ func (w *world) refuses(m reflect.Method, actor Actor) bool {
 	w.t.Helper()
 	file, err := mastercfg.Read(strings.NewReader("adduser filed " + auth.GenerateKey().Public().Reveal()))
 	w.must(err)
-	samples := []any{actor, "somebody", auth.GenerateKey().Public(), netip.MustParseAddrPort("192.0.2.1:28785"), file}
+	matches, err := matchcsv.Read(strings.NewReader("match,time,mode,map,player,frags\n1,2024-03-02,insta,ot,old,9\n1,2024-03-02,insta,ot,older,8\n"), matchcsv.Options{Now: noon})
+	w.must(err)
+	past := history.Request{File: matches, Settle: func(context.Context) error { return nil }, Progress: func(_, _ int64) {}}
+	samples := []any{actor, past, "somebody", auth.GenerateKey().Public(), netip.MustParseAddrPort("192.0.2.1:28785"), file}
 	args := []reflect.Value{reflect.ValueOf(w.Service), reflect.ValueOf(w.t.Context())}
 	for i := len(args); i < m.Type.NumIn(); i++ {
 		arg := reflect.Zero(m.Type.In(i))

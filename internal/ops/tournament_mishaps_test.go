@@ -123,7 +123,7 @@ func TestAWithdrawal(t *testing.T) {
 	c.beats("dan", "bob")
 	c.refused(c.events.Reinstate(ctx, c.organiser, c.id, c.entrant("ann")), model.Conflict, "dan against bob (Final) already has a result")
 	c.shows("finished, won by dan", "w1-1: dan gets a walkover against ann", "w1-2: bob beats cat 1 : 0", "w2-1: dan beats bob 1 : 0")
-	c.logged("ann withdrew ann from Cup.", "olga put ann back in Cup.")
+	c.logged("ann withdrew themselves from Cup.", "olga put ann back in Cup.")
 }
 
 func TestABanInMidEvent(t *testing.T) {

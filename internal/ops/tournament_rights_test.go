@@ -75,10 +75,9 @@ func TestWhoMayDoWhatInAnEvent(t *testing.T) {
 }
 
 func TestAnOrganiserHasOnlyAPlayersRightsOutsideEvents(t *testing.T) {
-	c := newCup(t, storetest.SQLite(t), nil)
-	for _, m := range operations() {
-		if player := c.refuses(m, c.actors[Player]); c.refuses(m, c.organiser) != player {
-			t.Errorf("%s refuses a player: %v, but not so an organiser", m.Name, player)
+	for right, roles := range rights {
+		if want := roles&Player != 0 || right == ToOrganise || right == ToHideTeamNames; (roles&Organiser != 0) != want {
+			t.Errorf("an organiser has right %d: %v", right, !want)
 		}
 	}
 }

@@ -187,6 +187,9 @@ func (c *Change) Reinstate(entrantID int64) error {
 		if err := c.checkRoom(); err != nil {
 			return err
 		}
+		if _, err := c.freeTeamName(e.Team, e.ID); err != nil && c.OfTeams() {
+			return err
+		}
 	}
 	putBack(e)
 	c.tell(model.EventReinstated, e)

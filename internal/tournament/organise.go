@@ -38,7 +38,13 @@ func (c *Change) Edit(s Settings) error {
 	if len(changed) == 0 {
 		return invalid("nothing has been changed")
 	}
-	c.Settings = s
+	moved := !s.StartsAt.Equal(c.StartsAt)
+	// To have been there today says nothing about next week.
+	if c.Settings = s; moved && !c.CheckInOpen(c.now) {
+		for i := range c.Entrants {
+			c.Entrants[i].CheckedIn = false
+		}
+	}
 	c.tell(model.EventTournamentEdited, nil, strings.Join(changed, ", "))
 	return nil
 }
@@ -82,14 +88,21 @@ func (c *Change) Cancel(reason string) error {
 	return nil
 }
 
-// Restore undoes [Change.Cancel].
+// Restore undoes [Change.Cancel]. A veto that it cut short begins again, since its time ran on.
 func (c *Change) Restore() error {
 	if c.State != model.TournamentCancelled {
 		return conflict("%s is not cancelled", c.Title)
 	}
-	if c.State, c.EndedAt = model.TournamentRunning, (time.Time{}); c.StartedAt.IsZero() {
-		c.State = model.TournamentOpen
+	c.State = model.TournamentOpen
+	if c.Bracket != nil {
+		c.State = model.TournamentRunning
+		for _, p := range c.Bracket.Pairings {
+			if p.State == bracket.Ready && len(p.Games) == 0 && p.ReadyAt.Before(c.now) && !p.Veto(c.EndedAt).Done() {
+				c.restart(p.Key, c.now)
+			}
+		}
 	}
+	c.EndedAt = time.Time{}
 	c.tell(model.EventTournamentRestored, nil)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 )
 
 // freeTeamName returns a name as it is stored, unless another team than own has it, in any case and with any punctuation.
+// A team that has withdrawn gives its name up.
 func (c *Change) freeTeamName(typed string, own int64) (string, error) {
 	name, err := cleanLine("team's name", typed, MaxTeamName)
 	if err != nil {
@@ -16,7 +17,9 @@ func (c *Change) freeTeamName(typed string, own int64) (string, error) {
 		return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) }), ""))
 	}
 	wanted := letters(name)
-	if c.findEntrant(func(e *model.Entrant) bool { return e.ID != own && letters(e.Team) == wanted }) != nil {
+	if c.findEntrant(func(e *model.Entrant) bool {
+		return e.ID != own && letters(e.Team) == wanted && (e.Status != model.EntrantWithdrawn || e.TeamHidden)
+	}) != nil {
 		// The name is left out, since it may be a hidden one.
 		return "", conflict("another team in %s has that name, or one too like it", c.Title)
 	}
