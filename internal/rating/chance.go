@@ -35,7 +35,7 @@ func estimate(standings model.Standings, skill *model.Skill, ladder model.Ladder
 		e.Deviation = min(math.Sqrt(s.Rating.Deviation*s.Rating.Deviation+IdleVariance*float64(idleDays(s, now))), StartDeviation)
 		return e
 	}
-	// A first rating is no higher than one that has been earned, so that it cannot get round MaxLead.
+	// A first rating is no higher than one that has been earned, so that it cannot get round maxLead.
 	best := float64(StartValue)
 	for i := range standings {
 		best = max(best, standings[i].Rating.Value)

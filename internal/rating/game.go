@@ -8,9 +8,13 @@ import (
 	"github.com/sauerworld/sauerworld/internal/model"
 )
 
-// MaxLead is how far above the opponents' rating a match can lift a side's. To climb, one must beat
-// someone who has climbed, which a friend who always loses or a new account has not.
-const MaxLead = 400
+const (
+	// maxLead is how far above the opponents' rating a match can lift a side's. To climb, one must beat
+	// someone who has climbed, which a friend who always loses or a new account has not.
+	maxLead = 400
+	// meanSlack is how much further it can lift the filter's mean, which would otherwise save up farmed points.
+	meanSlack = 100
+)
 
 // Game is a match as one ladder sees it: two sides, of players or of one clan each.
 type Game struct {
@@ -95,10 +99,12 @@ func (g *Game) Rate() model.Forecasts {
 
 	at := 0
 	for s, side := range g.Sides {
-		room := max(sides[1-s].Value+MaxLead-sides[s].Value, 0)
+		room := max(sides[1-s].Value+maxLead-sides[s].Value, 0)
 		for i, e := range side {
 			m := &bySide[s][i]
+			before := m.skill.Means
 			g.teach(e, &m.skill, result, measure{surprise, variance, e.share() / sizes[s]})
+			limitRise(&m.skill, before, slot(g.Ladder), m.Value+room+meanSlack)
 			after := ratingOf(&m.skill, slot(g.Ladder))
 			after.Value = follow(m.Value, min(after.Value, m.Value+room), result, e.NoGain)
 

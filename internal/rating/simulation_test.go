@@ -106,6 +106,8 @@ func TestThrowawayAccountsLiftNobodyPast1900(t *testing.T) {
 	within(t, "the best player before", before, 2000, 3000)
 	within(t, "the best player's gain", best.shown(model.InstaDuel)-before, 0, 0)
 	within(t, "a new account", fresh.shown(model.InstaDuel), 1500, 1900)
+	gameOf(model.InstaDuel, l.now, []*player{fresh}, []*player{best}, [2]model.SideScore{{Score: 76}, {Score: 74}}).Rate()
+	within(t, "after one lucky win over the best", fresh.shown(model.InstaDuel), 1900, 2050)
 }
 
 // Newcomers start weak and improve, and most soon leave. That drains points from a plain ladder year by year.

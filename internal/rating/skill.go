@@ -107,6 +107,16 @@ func practise(skill *model.Skill) {
 
 var logPracticeLeft = math.Log(1 - practiceRate)
 
+// limitRise scales back the move of all means from before, so that a slot's does not rise past a rating.
+func limitRise(skill *model.Skill, before [4]float64, slot int, highest float64) {
+	rise, allowed := skill.Means[slot]-before[slot], max((highest-StartValue)/pointsPerUnit-before[slot], 0)
+	if rise > allowed {
+		for i := range before {
+			skill.Means[i] = before[i] + (skill.Means[i]-before[i])*allowed/rise
+		}
+	}
+}
+
 // ratingOf returns the filter's own view of one slot, in points.
 func ratingOf(skill *model.Skill, slot int) model.Rating {
 	return model.Rating{
