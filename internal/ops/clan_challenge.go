@@ -33,6 +33,8 @@ const challengeTime = "2 Jan 2006 at 15:04 UTC"
 // CheckWarTime refuses a time for which no challenge can be made.
 func (s *Service) CheckWarTime(at time.Time) error {
 	switch now := s.cfg.Now(); {
+	case at.IsZero():
+		return model.Errorf(model.Invalid, "a challenge needs a day and a time")
 	case !at.After(now):
 		return model.Errorf(model.Invalid, "that time has passed: it is now %s", now.UTC().Format(challengeTime))
 	case at.After(now.Add(days(ChallengeDays))):

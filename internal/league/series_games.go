@@ -1,0 +1,86 @@
+package league
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sauerworld/sauerworld/internal/model"
+)
+
+// seriesReach is how far from a game, in seconds, players' other games are looked at. It is twice the longest series.
+const seriesReach = model.SecondsPerDay
+
+// gamesBetweenClans returns a clan's games against one rival or, for 0, against all, by rival and then by time.
+// A clan can field two teams at once, so a game against a third ends no war.
+func (r *reading) gamesBetweenClans(clanID, rivalID int64) []seriesGame {
+	parts, rivals := r.index.ofClan.at(clanID), r.index.rivals.at(clanID)
+	var games []seriesGame
+	for i, p := range parts {
+		if rivalID != 0 && int64(rivals[i]) != rivalID {
+			continue
+		}
+		if h := &r.index.heads[p.at]; h.counted {
+			games = append(games, seriesGame{id: int64(h.id), endedAt: int64(h.endedAt), rival: int64(rivals[i]), result: p.outcome.result()})
+		}
+	}
+	slices.SortFunc(games, func(a, b seriesGame) int {
+		if a.rival != b.rival {
+			return cmp.Compare(a.rival, b.rival)
+		}
+		return byTime(a, b)
+	})
+	return games
+}
+
+// gamesBetweenPlayers returns the games of two players around a time, in order. Those in which they
+// were opponents, and not for two clans, have a rival.
+func (r *reading) gamesBetweenPlayers(ctx context.Context, a, b, around int64) ([]seriesGame, error) {
+	var near []part
+	for _, id := range [...]int64{a, b} {
+		career, err := r.careerOf(ctx, r.q, model.PlayerOf(id))
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range career {
+			h := &r.index.heads[p.at]
+			if since := int64(h.endedAt) - around; since >= -seriesReach && since <= seriesReach && h.counted && h.ladder != model.NoLadder {
+				near = append(near, p)
+			}
+		}
+	}
+	slices.SortFunc(near, func(p, q part) int { return cmp.Compare(p.at, q.at) })
+
+	var games []seriesGame
+	for i, p := range near {
+		h := &r.index.heads[p.at]
+		switch {
+		case i == 0 || near[i-1].at != p.at:
+			games = append(games, seriesGame{id: int64(h.id), endedAt: int64(h.endedAt)})
+		case !h.clanMatch && (h.ladder.Duel() || p.outcome.team() != near[i-1].outcome.team()):
+			games[len(games)-1].rival = b
+		}
+	}
+	slices.SortFunc(games, byTime)
+	return games, nil
+}
+
+// mapOf returns the name of a match's map, as it may be shown.
+func (r *reading) mapOf(matchID int64) string {
+	if r.hidings.matches[matchID] {
+		return model.HiddenText
+	}
+	return r.maps.at(int64(r.index.head(matchID).mapID))
+}
+
+// SampleSeries returns the id of a game of the latest series, or 0 if there is none.
+func (l *League) SampleSeries(ctx context.Context) (int64, error) {
+	return answer(ctx, l, func(r *reading) (int64, error) {
+		for _, h := range slices.Backward(r.index.heads) {
+			if h.counted && h.ladder != model.NoLadder {
+				return int64(h.id), nil
+			}
+		}
+		return 0, nil
+	})
+}
