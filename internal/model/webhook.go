@@ -12,7 +12,7 @@ type Topic string
 const (
 	TopicResults Topic = "results" // each match that counts and is on a ladder
 	TopicSeries  Topic = "series"  // each series of players, once it is over
-	TopicWars    Topic = "wars"    // clan wars that are agreed, called off or over
+	TopicWars    Topic = "wars"    // clan wars: their challenges, each game and their end
 	TopicEvents  Topic = "events"  // tournaments
 	TopicGames   Topic = "games"   // players who want a game
 )
@@ -69,6 +69,12 @@ type Webhook struct {
 
 // Wants reports whether the webhook is sent a topic.
 func (w Webhook) Wants(topic Topic) bool { return !w.Stopped && slices.Contains(w.Topics, topic) }
+
+// WantsMatches reports whether the webhook is sent any single matches.
+func (w Webhook) WantsMatches() bool { return w.Wants(TopicResults) || w.Wants(TopicWars) }
+
+// WantsSeries reports whether the webhook is told of any series that are over.
+func (w Webhook) WantsSeries() bool { return w.Wants(TopicSeries) || w.Wants(TopicWars) }
 
 // WebhookState is how sending to a webhook has gone.
 type WebhookState struct {

@@ -66,10 +66,10 @@ func joinTopics(topics []model.Topic) string {
 // It does not hear of the matches that were played while it had no use for them.
 func (tx *Tx) ResetWebhook(ctx context.Context, w model.Webhook, topics []model.Topic) error {
 	set := "topics = ?, stopped = 0, failures = 0, next_attempt = 0"
-	if !w.Wants(model.TopicResults) {
+	if !w.WantsMatches() {
 		set += ", after_match = " + lastMatch
 	}
-	if !w.Wants(model.TopicSeries) && !w.Wants(model.TopicWars) {
+	if !w.WantsSeries() {
 		set += ", after_series = " + lastMatch
 	}
 	return tx.exec(ctx, "UPDATE webhooks SET "+set+" WHERE id = ?", joinTopics(topics), w.ID)

@@ -95,18 +95,23 @@ func (s *Sender) round(ctx context.Context) error {
 func (s *Sender) follow(ctx context.Context, w model.Webhook) (queued bool, err error) {
 	var results, series []model.Notice
 	afterMatch, afterSeries := w.AfterMatch, w.AfterSeries
-	if w.Wants(model.TopicResults) {
+	if w.WantsMatches() {
 		if results, afterMatch, err = s.cfg.Results(ctx, afterMatch); err != nil {
 			return false, err
 		}
 	}
-	if w.Wants(model.TopicSeries) || w.Wants(model.TopicWars) {
+	if w.WantsSeries() {
 		if series, afterSeries, err = s.cfg.Series(ctx, afterSeries); err != nil {
 			return false, err
 		}
 	}
 	if afterMatch == w.AfterMatch && afterSeries == w.AfterSeries {
 		return false, nil
+	}
+	if w.Wants(model.TopicResults) {
+		for i := range results {
+			results[i].Topic = model.TopicResults // The games of wars are results too, and are sent once.
+		}
 	}
 	wanted := slices.DeleteFunc(slices.Concat(results, series), func(n model.Notice) bool { return !w.Wants(n.Topic) })
 	return len(wanted) > 0, s.cfg.Store.Write(ctx, func(tx *store.Tx) error {
