@@ -61,6 +61,10 @@ func (n *node) addServices() {
 	n.addTask("erasures", n.finishErasures)
 	n.addTask("bans", n.liftEndedBans)
 	n.addTask("stats", n.stats.Run)
+	// In a demo anyone can sign in as an admin, and must not make the host post anywhere.
+	if !n.demo {
+		n.addTask("webhooks", n.sendWebhooks)
+	}
 	if n.plays(rolePortal) || n.plays(roleLobby) {
 		n.addTask("site", n.site.Run)
 	}

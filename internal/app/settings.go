@@ -32,6 +32,8 @@ type settings struct {
 	Trust        limit.Trust `default:"127.0.0.1/32" placeholder:"CIDR" help:"Servers are ranked while they are here, and peers here are exempt from rate limits. Repeats (default: ${default})."`
 	Registration string      `default:"prepared" enum:"prepared,open" help:"Who may register: those prepared by an admin or by gauth, or anyone (open)."`
 
+	WebhooksAllowPrivate bool `help:"Let webhooks reach this machine and private networks."`
+
 	MasterAddr  string `group:"Addresses" default:":28787" help:"TCP address of the master."`
 	LobbyAddr   string `group:"Addresses" default:":28785" help:"UDP address of the lobby, which takes the next port too."`
 	HTTPAddr    string `group:"Addresses" placeholder:"ADDR" help:"TCP address of the portal (default: :8080, or :443 with --https)."`
