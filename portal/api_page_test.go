@@ -62,7 +62,7 @@ func TestEveryAPIExampleAnswers200(t *testing.T) {
 		}
 	})
 	t.Run("the demo", func(t *testing.T) {
-		if without := tryExamples(serveDemo(t, storetest.SQLite(t), 200)); len(without) > 0 {
+		if without := tryExamples(serveDemoEvents(t, 300)); len(without) > 0 {
 			t.Errorf("no example for %q", without)
 		}
 	})

@@ -87,6 +87,7 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 	}
 	c.check(link.API+"/matches/999999", http.StatusNotFound)
 	c.check(link.API+"/matches?limit=0", http.StatusBadRequest)
+	c.checkEvents()
 	for path := range c.doc.Paths.Map() {
 		if !c.held[path] {
 			t.Errorf("%s was not checked", path)

@@ -34,6 +34,8 @@ func soleHit(found view.SearchResults) string {
 		return link.Clan(found.Clans[0].Tag)
 	case found.Exact == view.InServers:
 		return link.Server(found.Servers[0].ID)
+	case found.Exact == view.InEvents:
+		return link.Event(found.Events[0].ID)
 	case found.Exact == view.InMaps:
 		return link.Map(found.Maps[0])
 	}

@@ -89,3 +89,17 @@ func TestSearchLeadsToEveryHit(t *testing.T) {
 		t.Errorf("the front page's count of players leads to %q", got)
 	}
 }
+
+func TestEventsAreFoundAndOnTheFrontPage(t *testing.T) {
+	s := serveDemoEvents(t, 300)
+	current := fetch[api.Home](s, "/home").Events
+	if len(current) == 0 {
+		t.Fatal("the front page has no event")
+	}
+	e := current[0]
+	for _, address := range []string{link.Home, searchFor(strings.ToUpper(e.Title[1:])), searchFor("x" + e.Title), link.Search + "?in=events"} {
+		if got := s.page(address).link(e.Title); got != link.Event(e.ID) {
+			t.Errorf("%s: %s leads to %s", address, e.Title, got)
+		}
+	}
+}

@@ -36,6 +36,7 @@ func groupsWithHits(found view.SearchResults) []view.SearchGroup {
 func hitsShown(found view.SearchResults, group view.SearchGroup) int {
 	return map[view.SearchGroup]int{
 		view.InPlayers: len(found.Players), view.InClans: len(found.Clans), view.InServers: len(found.Servers), view.InMaps: len(found.Maps),
+		view.InEvents: len(found.Events),
 	}[group]
 }
 

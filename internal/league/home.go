@@ -28,6 +28,9 @@ func (l *League) Home(ctx context.Context) (view.Home, error) {
 			return home, err
 		}
 		home.Matches = latest.Items
+		if home.Events, err = r.currentEvents(ctx); err != nil {
+			return home, err
+		}
 		home.Ladders, err = r.ladderBoards(ctx, collect(model.Ladders(), func(ladder model.Ladder) view.LadderQuery {
 			return view.LadderQuery{Ladder: ladder, Paging: model.Paging{Limit: homeLeaders}}
 		})...)

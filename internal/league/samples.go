@@ -23,12 +23,13 @@ func (l *League) Samples(ctx context.Context) (view.Samples, error) {
 				clans.offer(id, float64(r.boards.clansPlayed.at(id)))
 			}
 		}
-		for id, names := range r.namesIn(view.InMaps) {
+		named := search{reading: r}
+		for id, names := range named.namesIn(view.InMaps) {
 			if names[0] != "" {
 				maps.offer(id, float64(usageOf(&r.boards.mapUsage, id).Players))
 			}
 		}
-		for id := range r.namesIn(view.InServers) {
+		for id := range named.namesIn(view.InServers) {
 			servers.offer(id, float64(usageOf(&r.boards.serverUsage, id).Players))
 		}
 

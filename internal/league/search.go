@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/tournament"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -27,16 +28,24 @@ const (
 	exactHit
 )
 
+// A search is a reading that looks for names.
+type search struct {
+	*reading
+	// events is read for the search, since no snapshot has them. Their places in it serve as ids.
+	events []tournament.Summary
+}
+
 // Search is [League.Find] in every group.
 func (l *League) Search(ctx context.Context, text string) (view.SearchResults, error) {
 	return l.Find(ctx, view.SearchQuery{Text: text})
 }
 
-// Find looks for text in the names of players, clans, servers and maps, ignoring case, and among
-// servers' addresses. No character has a special meaning. If nothing fits, it looks for similar names.
+// Find looks for text in the names of players, clans, events, servers and maps, ignoring case, and
+// among servers' addresses. No character has a special meaning. If nothing fits, it looks for similar names.
 func (l *League) Find(ctx context.Context, query view.SearchQuery) (view.SearchResults, error) {
 	query.Text = plain(query.Text)
-	return answer(ctx, l, func(r *reading) (found view.SearchResults, err error) {
+	return answer(ctx, l, func(read *reading) (found view.SearchResults, err error) {
+		r := &search{reading: read}
 		groups := []view.SearchGroup{query.In}
 		if query.In == view.InEveryGroup {
 			if query.Text == "" {
@@ -47,6 +56,11 @@ func (l *League) Find(ctx context.Context, query view.SearchQuery) (view.SearchR
 				found.MatchID = id
 			}
 			if err := r.findPairs(ctx, query.Text, &found); err != nil {
+				return found, err
+			}
+		}
+		if slices.Contains(groups, view.InEvents) {
+			if r.events, err = r.searchEvents(ctx, ""); err != nil {
 				return found, err
 			}
 		}
@@ -66,7 +80,7 @@ func plain(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(typography.Replace(text)), " "))
 }
 
-func (r *reading) findIn(ctx context.Context, groups []view.SearchGroup, query view.SearchQuery, found *view.SearchResults) error {
+func (r *search) findIn(ctx context.Context, groups []view.SearchGroup, query view.SearchQuery, found *view.SearchResults) error {
 	found.Totals = make(map[view.SearchGroup]int, len(groups))
 	for _, group := range groups {
 		hits, err := newRanking(query.Paging)
@@ -92,7 +106,7 @@ func (r *reading) findIn(ctx context.Context, groups []view.SearchGroup, query v
 	return nil
 }
 
-func (r *reading) offerHits(hits *ranking, group view.SearchGroup, query view.SearchQuery) {
+func (r *search) offerHits(hits *ranking, group view.SearchGroup, query view.SearchQuery) {
 	if group == view.InPlayers {
 		r.offerPlayers(hits, query.Text)
 		return
@@ -111,7 +125,7 @@ func (r *reading) offerHits(hits *ranking, group view.SearchGroup, query view.Se
 }
 
 // offerPlayers keeps the directory's order, which is by fit and then by name.
-func (r *reading) offerPlayers(hits *ranking, text string) {
+func (r *search) offerPlayers(hits *ranking, text string) {
 	exact, exists := r.accounts.Lookup(text) // A former name or a key's finds the account too.
 	if exists {
 		hits.offer(exact.ID, exactHit)
@@ -153,7 +167,7 @@ func addressFit(s *model.Server, query view.SearchQuery) float64 {
 }
 
 // namesIn yields all that a group holds, each with its name and perhaps a second.
-func (r *reading) namesIn(group view.SearchGroup) iter.Seq2[int64, [2]string] {
+func (r *search) namesIn(group view.SearchGroup) iter.Seq2[int64, [2]string] {
 	return func(yield func(int64, [2]string) bool) {
 		switch group {
 		case view.InPlayers:
@@ -170,12 +184,14 @@ func (r *reading) namesIn(group view.SearchGroup) iter.Seq2[int64, [2]string] {
 					return
 				}
 			}
+		case view.InEvents:
+			slices.All(r.events)(func(i int, t tournament.Summary) bool { return yield(int64(i), [2]string{t.Title}) })
 		case view.InEveryGroup:
 		}
 	}
 }
 
-func (r *reading) showHits(ctx context.Context, group view.SearchGroup, ids []int64, found *view.SearchResults) error {
+func (r *search) showHits(ctx context.Context, group view.SearchGroup, ids []int64, found *view.SearchResults) error {
 	switch group {
 	case view.InPlayers:
 		accounts, err := r.q.AccountsByID(ctx, ids)
@@ -189,13 +205,15 @@ func (r *reading) showHits(ctx context.Context, group view.SearchGroup, ids []in
 		found.Servers = collect(ids, func(id int64) model.Server { return r.named(r.servers.at(id)) })
 	case view.InMaps:
 		found.Maps = collect(ids, r.maps.at)
+	case view.InEvents:
+		found.Events = collect(ids, func(i int64) tournament.Summary { return r.events[i] })
 	case view.InEveryGroup:
 	}
 	return nil
 }
 
 // findPairs reads a text such as "A vs B".
-func (r *reading) findPairs(ctx context.Context, text string, found *view.SearchResults) error {
+func (r *search) findPairs(ctx context.Context, text string, found *view.SearchResults) error {
 	words := strings.Fields(text)
 	if len(words) != 3 || !slices.Contains([]string{"v", "vs", "versus", "against"}, strings.TrimSuffix(words[1], ".")) {
 		return nil
@@ -217,7 +235,7 @@ func (r *reading) findPairs(ctx context.Context, text string, found *view.Search
 	return err
 }
 
-func (r *reading) playersMeantBy(word string) (ids []int64, exact bool) {
+func (r *search) playersMeantBy(word string) (ids []int64, exact bool) {
 	if entry, ok := r.accounts.Lookup(word); ok {
 		return []int64{entry.ID}, true
 	}

@@ -19,7 +19,7 @@ const (
 // minResemblance is the fewest characters that say anything about a name.
 const minResemblance = 3
 
-func (r *reading) offerSimilar(hits *ranking, group view.SearchGroup, text string) {
+func (r *search) offerSimilar(hits *ranking, group view.SearchGroup, text string) {
 	letters := lettersOf(text)
 	for id, names := range r.namesIn(group) {
 		if fit := max(resemblance(names[0], text, letters), resemblance(names[1], text, letters)); fit != noHit {

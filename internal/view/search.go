@@ -1,6 +1,9 @@
 package view
 
-import "github.com/sauerworld/sauerworld/internal/model"
+import (
+	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/tournament"
+)
 
 // SearchGroup is one kind of thing that a search finds.
 type SearchGroup string
@@ -12,10 +15,13 @@ const (
 	InClans      SearchGroup = "clans"
 	InServers    SearchGroup = "servers"
 	InMaps       SearchGroup = "maps"
+	InEvents     SearchGroup = "events"
 )
 
 // SearchGroups returns the groups in the order that pages show them.
-func SearchGroups() []SearchGroup { return []SearchGroup{InPlayers, InClans, InServers, InMaps} }
+func SearchGroups() []SearchGroup {
+	return []SearchGroup{InPlayers, InClans, InEvents, InServers, InMaps}
+}
 
 // SearchQuery asks for the best hits of every group, or for a page of one.
 type SearchQuery struct {
@@ -34,6 +40,7 @@ type SearchResults struct {
 	Clans   []model.Clan
 	Servers []model.Server
 	Maps    []string
+	Events  []tournament.Summary
 	// Totals counts all hits of each group, shown or not.
 	Totals map[SearchGroup]int
 	// Similar is set if no name holds the text. The groups then have names that resemble it.

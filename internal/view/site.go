@@ -7,7 +7,9 @@ type Home struct {
 	// Live holds the busiest listed servers that have someone on them, out of Busy. Empty counts the other listed ones.
 	Live        []model.Server
 	Busy, Empty int
-	Matches     []Match
+	// Events has those that are running or open.
+	Events  Events
+	Matches []Match
 	// Ladders holds the top of each ladder.
 	Ladders []LadderBoard
 	// PlayerCount and MatchCount are the size of the site.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -9,14 +10,15 @@ import (
 
 // Home is the front page.
 type Home struct {
-	PlayerCount  int64    `json:"player_count"`
-	MatchCount   int64    `json:"match_count"`
-	BusyServers  int      `json:"busy_servers"`
-	EmptyServers int      `json:"empty_servers"`
-	Recomputing  bool     `json:"recomputing"`
-	Live         []Server `json:"live"`
-	Matches      []Match  `json:"matches"`
-	Ladders      []Board  `json:"ladders"`
+	PlayerCount  int64      `json:"player_count"`
+	MatchCount   int64      `json:"match_count"`
+	BusyServers  int        `json:"busy_servers"`
+	EmptyServers int        `json:"empty_servers"`
+	Recomputing  bool       `json:"recomputing"`
+	Live         []Server   `json:"live"`
+	Events       []EventRow `json:"events"`
+	Matches      []Match    `json:"matches"`
+	Ladders      []Board    `json:"ladders"`
 }
 
 // NewHome converts the front page.
@@ -24,6 +26,7 @@ func (site Site) NewHome(h view.Home) Home {
 	return Home{
 		PlayerCount: h.PlayerCount, MatchCount: h.MatchCount, BusyServers: h.Busy, EmptyServers: h.Empty, Recomputing: h.Recomputing,
 		Live: each(h.Live, site.newServer), Matches: each(h.Matches, NewMatch), Ladders: each(h.Ladders, NewLadder),
+		Events: each(slices.Concat(h.Events.Running, h.Events.Open), newEventRow),
 	}
 }
 
@@ -63,6 +66,7 @@ type Hits struct {
 	Clans   []ClanName `json:"clans"`
 	Servers []Server   `json:"servers"`
 	Maps    []string   `json:"maps"`
+	Events  []EventRow `json:"events"`
 	Totals  HitCounts  `json:"totals"`
 }
 
@@ -72,6 +76,7 @@ type HitCounts struct {
 	Clans   int `json:"clans"`
 	Servers int `json:"servers"`
 	Maps    int `json:"maps"`
+	Events  int `json:"events"`
 }
 
 // NewSearch converts the results.
@@ -91,7 +96,7 @@ func (site Site) newHits(found view.SearchResults) Hits {
 	totals := found.Totals
 	return Hits{
 		Players: each(found.Players, newAccount), Clans: each(found.Clans, newClanName), Servers: each(found.Servers, site.newServer),
-		Maps:   append([]string{}, found.Maps...),
-		Totals: HitCounts{totals[view.InPlayers], totals[view.InClans], totals[view.InServers], totals[view.InMaps]},
+		Maps: append([]string{}, found.Maps...), Events: each(found.Events, newEventRow),
+		Totals: HitCounts{totals[view.InPlayers], totals[view.InClans], totals[view.InServers], totals[view.InMaps], totals[view.InEvents]},
 	}
 }
