@@ -32,6 +32,10 @@ func (p *Portal) samples(ctx context.Context) (map[string]string, error) {
 	for name, sample := range map[string]func(context.Context) (string, error){
 		"{event}":   p.sampleEvent,
 		"{pairing}": p.samplePairing,
+		"{series}": func(ctx context.Context) (string, error) {
+			id, err := p.league.SampleSeries(ctx)
+			return number(id), err
+		},
 	} {
 		if err == nil {
 			samples[name], err = sample(ctx)

@@ -67,6 +67,8 @@ func (s *site) tour() []stop {
 	add("clans", link.Clans)
 	add("clan", link.Clan(clan.Tag))
 	add("clan-rare", link.Clan(clan.Tag), "mode", "7", "map", rare)
+	add("wars", link.ClanWars(clan.Tag).Path)
+	add("series", link.Series(newest.ID))
 	add("clan-maps", link.Clan(clan.Tag)+link.Maps)
 	add("clan-rivals", link.Clan(clan.Tag)+link.Rivals)
 	add("matches", link.Matches)
