@@ -15,9 +15,9 @@ func withVeto(bestOf, maps int) bracket.Rules {
 	return bracket.Rules{Knockout: bracket.Single, BestOf: bracket.BestOf{Rounds: bestOf}, Pool: pool[:maps], Strikes: bracket.DefaultStrikes}
 }
 
-func (e *event) strike(key bracket.Key, by bracket.ID, name string) {
+func (e *event) strike(by bracket.ID, name string) {
 	e.tb.Helper()
-	p := e.Pairing(key)
+	p := e.Pairing("w1-1")
 	if err := p.CheckStrike(by, name, e.tick()); err != nil {
 		e.tb.Fatal(err)
 	}
@@ -42,11 +42,11 @@ func TestEachSideStrikesTwoOfFiveMapsLowerSeedFirst(t *testing.T) {
 	e.wantRefusal(1, drawn[0], "opponent's turn")
 	e.wantRefusal(3, drawn[0], "only the two")
 	e.wantRefusal(2, "reissen", "not one of those drawn")
-	e.strike("w1-1", 2, drawn[0])
+	e.strike(2, drawn[0])
 	e.wantRefusal(1, drawn[0], "already struck")
-	e.strike("w1-1", 1, drawn[1])
-	e.strike("w1-1", 2, drawn[4])
-	e.strike("w1-1", 1, drawn[3])
+	e.strike(1, drawn[1])
+	e.strike(2, drawn[4])
+	e.strike(1, drawn[3])
 	e.wantRefusal(2, drawn[2], "over")
 	if v := e.Pairing("w1-1").Veto(e.now); !slices.Equal(v.Maps, drawn[2:3]) || !v.DoneAt.Equal(e.now) || !v.Allows(drawn[2]) || v.Allows(drawn[0]) {
 		t.Errorf("the veto is %+v", v)
@@ -56,7 +56,7 @@ func TestEachSideStrikesTwoOfFiveMapsLowerSeedFirst(t *testing.T) {
 	e.build()
 	e.wantRefusal(2, drawn[0], "begins at 20:04")
 	e.now = e.now.Add(time.Hour)
-	e.strike("w1-1", 2, drawn[0])
+	e.strike(2, drawn[0])
 }
 
 func TestTheVetoFitsTheGamesAndThePool(t *testing.T) {
@@ -78,8 +78,8 @@ func TestASideThatNeverStrikesIsWaitedForOnce(t *testing.T) {
 	e.now = start.Add(5 * time.Minute)
 	drawn := e.Pairing("w1-1").Veto(e.now).Drawn
 	e.wantRefusal(2, drawn[0], "your time ran out")
-	e.strike("w1-1", 1, drawn[0])
-	e.strike("w1-1", 1, drawn[1])
+	e.strike(1, drawn[0])
+	e.strike(1, drawn[1])
 	if v := e.Pairing("w1-1").Veto(e.now); !v.DoneAt.Equal(start.Add(7*time.Minute)) || !slices.Equal(v.Maps, drawn[2:3]) {
 		t.Errorf("the veto is %+v", v)
 	}
