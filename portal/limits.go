@@ -32,8 +32,8 @@ const (
 	maxTurns        = 8
 	maxSendingBytes = 64 << 20
 	maxHeaderBytes  = 8 << 10
-	maxBodyBytes    = 96 << 10 // the longest text of a form, should each character take nine bytes
-	maxParamBytes   = 256
+	maxBodyBytes    = 96 << 10             // the longest text of a form, should each character take nine bytes
+	maxParamBytes   = 4 * model.MaxMapName // the longest name, should each character take four bytes
 
 	readTimeout     = 10 * time.Second
 	writeTimeout    = 30 * time.Second
