@@ -97,8 +97,8 @@ func TestAWiderWinGainsMoreUpToAPoint(t *testing.T) {
 		gameOf(model.InstaDuel, 0, []*player{winner}, []*player{regular(1500)}, [2]model.SideScore{{Score: frags}, {Score: 150 - frags}}).Rate()
 		return winner.shown(model.InstaDuel) - 1500
 	}
-	if narrow, clear, rout, total := gain(76), gain(95), gain(135), gain(150); narrow <= 0 || clear < 2*narrow || rout <= clear || total > 1.06*rout {
-		t.Errorf("gains of %.1f, %.1f, %.1f and %.1f", narrow, clear, rout, total)
+	if narrow, wide, rout, total := gain(76), gain(95), gain(135), gain(150); narrow <= 0 || wide < 2*narrow || rout <= wide || total > 1.06*rout {
+		t.Errorf("gains of %.1f, %.1f, %.1f and %.1f", narrow, wide, rout, total)
 	}
 }
 

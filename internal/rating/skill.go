@@ -88,11 +88,10 @@ type measure struct {
 // learn is the filter's update, from a match on the ladder in a slot.
 func learn(skill *model.Skill, slot int, m measure) {
 	with, gain := skill.Covariance[slot], m.weight/m.variance
-	for i := range with {
-		skill.Means[i] += with[i] * gain * m.surprise
-		for j := range i + 1 {
-			skill.Covariance[i][j] -= with[i] * with[j] * gain * m.weight
-			skill.Covariance[j][i] = skill.Covariance[i][j]
+	for i, a := range with {
+		skill.Means[i] += a * gain * m.surprise
+		for j, b := range with {
+			skill.Covariance[i][j] -= a * b * gain * m.weight
 		}
 	}
 }

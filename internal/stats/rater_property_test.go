@@ -50,46 +50,51 @@ func TestNoWinLowersNoLossRaisesAndARebuildEqualsLive(t *testing.T) {
 		}
 
 		live := w.Figures()
-		type place struct {
-			id     int64
-			ladder model.Ladder
-		}
-		last, moved, held := map[place]int32{}, map[model.Ladder]int{}, 0
-		check := func(m *model.JudgedMatch, ladder model.Ladder, f *model.Forecast, result model.Result, rated bool) {
-			before, played := last[place{f.ID, ladder}]
-			if result == model.Win && f.After < f.Before || result == model.Loss && f.After > f.Before ||
-				!rated && f.After != f.Before || played && f.Before != before {
-				t.Errorf("match %d: a %s gives %+v, after the last game left %d", m.ID, result, f, before)
-			}
-			switch {
-			case !rated:
-				return
-			case f.After == f.Before:
-				held++
-			default:
-				moved[ladder]++
-			}
-			last[place{f.ID, ladder}] = f.After
-		}
-		for i := range live.Matches {
-			m := &live.Matches[i]
-			for _, side := range m.Sides() {
-				for _, at := range side {
-					check(m, m.Verdict.Ladder, m.Effect.Players.Of(m.Players[at].AccountID), m.Verdict.Players[at].Result, m.Effect.Unrated == model.Rated)
-				}
-				if m.Verdict.ClanMatch {
-					clan, result := m.ClanSide(side)
-					check(m, model.ClanLadder, m.Effect.Clans.Of(clan), result, m.Effect.ClansUnrated() == model.Rated)
-				}
-			}
-		}
-		if len(moved) != len(model.Ladders()) || held == 0 {
-			t.Errorf("the games moved ratings %v times and held them %d times, want both, on every ladder", moved, held)
-		}
-
+		checkMoves(t, live.Matches)
 		w.Write(func(tx *store.Tx) error { return tx.RequestRebuild(t.Context()) })
 		mustEqual(t, live, w.Figures())
 	})
+}
+
+// checkMoves checks that each rating goes on from its last game, and moves only as its result allows.
+func checkMoves(t *testing.T, matches []model.JudgedMatch) {
+	t.Helper()
+	type place struct {
+		id     int64
+		ladder model.Ladder
+	}
+	last, moved, held := map[place]int32{}, map[model.Ladder]int{}, 0
+	check := func(m *model.JudgedMatch, ladder model.Ladder, f *model.Forecast, result model.Result, rated bool) {
+		before, played := last[place{f.ID, ladder}]
+		if result == model.Win && f.After < f.Before || result == model.Loss && f.After > f.Before ||
+			!rated && f.After != f.Before || played && f.Before != before {
+			t.Errorf("match %d: a %s gives %+v, after the last game left %d", m.ID, result, f, before)
+		}
+		switch {
+		case !rated:
+			return
+		case f.After == f.Before:
+			held++
+		default:
+			moved[ladder]++
+		}
+		last[place{f.ID, ladder}] = f.After
+	}
+	for i := range matches {
+		m := &matches[i]
+		for _, side := range m.Sides() {
+			for _, at := range side {
+				check(m, m.Verdict.Ladder, m.Effect.Players.Of(m.Players[at].AccountID), m.Verdict.Players[at].Result, m.Effect.Unrated == model.Rated)
+			}
+			if m.Verdict.ClanMatch {
+				clan, result := m.ClanSide(side)
+				check(m, model.ClanLadder, m.Effect.Clans.Of(clan), result, m.Effect.ClansUnrated() == model.Rated)
+			}
+		}
+	}
+	if len(moved) != len(model.Ladders()) || held == 0 {
+		t.Errorf("the games moved ratings %v times and held them %d times, want both, on every ladder", moved, held)
+	}
 }
 
 // A rating of older rules has no skill either, and takes new matches until the rebuild is done.
