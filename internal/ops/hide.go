@@ -52,16 +52,20 @@ func (s *Service) HideMatch(ctx context.Context, actor Actor, id int64, reason s
 		if matches, err := tx.Matches(ctx, []int64{id}); err != nil || len(matches) == 0 {
 			return e, cmp.Or(err, model.Errorf(model.NotFound, "there is no match %d", id))
 		}
-		e = model.LogEntry{Event: model.EventMatchHidden, MatchID: id, Params: []string{logText(reason)}}
-		return e, hide(ctx, tx, model.Hiding{Kind: model.HiddenMatch, ID: id}, reason)
+		if err := hide(ctx, tx, model.Hiding{Kind: model.HiddenMatch, ID: id}, reason); err != nil {
+			return e, err
+		}
+		return model.LogEntry{Event: model.EventMatchHidden, MatchID: id, Params: []string{logText(reason)}}, tx.FollowHiding(ctx, id, s.cfg.Now())
 	})
 }
 
 // ShowMatch undoes [Service.HideMatch].
 func (s *Service) ShowMatch(ctx context.Context, actor Actor, id int64) error {
-	return s.commit(ctx, actor, ToModerate, func(tx *store.Tx) (model.LogEntry, error) {
-		_, err := show(ctx, tx, model.HiddenMatch, id)
-		return model.LogEntry{Event: model.EventMatchShown, MatchID: id}, err
+	return s.commit(ctx, actor, ToModerate, func(tx *store.Tx) (e model.LogEntry, err error) {
+		if _, err := show(ctx, tx, model.HiddenMatch, id); err != nil {
+			return e, err
+		}
+		return model.LogEntry{Event: model.EventMatchShown, MatchID: id}, tx.FollowHiding(ctx, id, s.cfg.Now())
 	})
 }
 

@@ -248,3 +248,25 @@ func TestAVoidedMatchThatHadDecidedARound(t *testing.T) {
 		c.refused(c.events.Attach(ctx, c.organiser, c.id, "w1-1", replay), model.Conflict, "match 3 is void")
 	})
 }
+
+func TestAHiddenMatchKeepsItsMapOutOfItsEvent(t *testing.T) {
+	eachCup(t, nil, func(t *testing.T, c *cup) {
+		ctx := t.Context()
+		c.start("ann", "bob")
+		match := c.duel("ann", 20, "bob", 10)
+		hide := func() error { return c.HideMatch(ctx, TheOperator(), match, "insulting") }
+		c.ok(hide())
+		for _, step := range []struct {
+			act  func() error
+			want string
+		}{
+			{func() error { return c.events.Attach(ctx, c.organiser, c.id, "w1-1", match) }, model.HiddenText},
+			{func() error { return c.ShowMatch(ctx, TheOperator(), match) }, "ot"},
+			{hide, model.HiddenText},
+		} {
+			if c.ok(step.act()); c.get().Game(match).Map != step.want {
+				t.Errorf("the map is %s, not %s", c.get().Game(match).Map, step.want)
+			}
+		}
+	})
+}

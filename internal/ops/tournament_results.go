@@ -74,7 +74,13 @@ func (ts Tournaments) Attach(ctx context.Context, actor Actor, id int64, key bra
 		if err != nil {
 			return err
 		}
-		return c.Attach(game)
+		shown, err := q.PublicMap(ctx, matchID)
+		if err != nil {
+			return err
+		}
+		err = c.Attach(game)
+		c.ShowMapAs(matchID, shown)
+		return err
 	})
 }
 

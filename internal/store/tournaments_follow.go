@@ -27,9 +27,31 @@ func tournamentsOf(accountID int64) string {
 	return fmt.Sprint("SELECT DISTINCT tournament_id FROM tournament_players WHERE account_id = ", accountID)
 }
 
+func tournamentsWith(matchID int64) string {
+	return fmt.Sprint("SELECT tournament_id FROM tournament_games WHERE match_id = ", matchID)
+}
+
+// FollowHiding has the event of a match, if it has one, hide the match's map or show it again.
+func (tx *Tx) FollowHiding(ctx context.Context, matchID int64, now time.Time) error {
+	name, err := tx.PublicMap(ctx, matchID)
+	if err != nil {
+		return err
+	}
+	return tx.followInTournaments(ctx, tournamentsWith(matchID), now, func(c *tournament.Change) { c.ShowMapAs(matchID, name) })
+}
+
+// PublicMap returns the name of a match's map, or [model.HiddenText].
+func (q Queries) PublicMap(ctx context.Context, matchID int64) (name string, err error) {
+	if hidden, err := q.hidings(ctx, "kind = ? AND subject_id = ?", string(model.HiddenMatch), matchID); err != nil || len(hidden) > 0 {
+		return model.HiddenText, err
+	}
+	err = q.db(ctx).Raw("SELECT name FROM maps WHERE id = (SELECT map_id FROM matches WHERE id = ?)", matchID).Scan(&name).Error
+	return name, failed(err)
+}
+
 // FollowVoid has the event of a match, if it has one, follow the match's being voided or counted again.
 func (tx *Tx) FollowVoid(ctx context.Context, matchID int64, void bool, now time.Time) error {
-	return tx.followInTournaments(ctx, fmt.Sprint("SELECT tournament_id FROM tournament_games WHERE match_id = ", matchID), now, func(c *tournament.Change) {
+	return tx.followInTournaments(ctx, tournamentsWith(matchID), now, func(c *tournament.Change) {
 		if void {
 			c.Void(matchID)
 		} else {

@@ -52,6 +52,14 @@ func (c *Change) tellOfGame(event model.LogEvent, g *Game) {
 	c.byItself(e)
 }
 
+// ShowMapAs sets what a game's map is called, since the staff can hide a match's texts. A map of the pool is the organiser's word, and stays.
+func (c *Change) ShowMapAs(matchID int64, name string) {
+	g := c.Game(matchID)
+	if g != nil && !slices.ContainsFunc(c.Format.Pool, func(known string) bool { return strings.EqualFold(known, g.Map) }) {
+		g.Map = name
+	}
+}
+
 // dropUnavailable takes out the entrants who have nobody left to play. A team that is only short of players stays.
 func (c *Change) dropUnavailable() {
 	for i := range c.Entrants {
