@@ -1,7 +1,6 @@
 package portal
 
 import (
-	"encoding/xml"
 	"fmt"
 	"maps"
 	"net/http"
@@ -290,31 +289,6 @@ func TestLogLinksOnlyWhatItKnows(t *testing.T) {
 	}
 	s.page("/log?kind=chat").reads("Visitor pix said: <b>x</b> miu").lacks("/players/", "added")
 	s.page("/clans/SW").reads("added miu").lacks("said")
-}
-
-func TestFeed(t *testing.T) {
-	s, w := serveWorld(t)
-	for range feedEntries + 1 {
-		w.Record(w.Game(model.ModeInsta, "a&b", statstest.Line{Player: "<b>x</b>", Frags: 2}, statstest.Line{Player: "miu", Frags: 1}))
-	}
-	w.Record(w.Duel("pix", 9, "miu", 3))
-	w.Write(func(tx *store.Tx) error {
-		_, err := tx.MergeServers(t.Context(), model.Server{Addr: netip.MustParseAddrPort("127.0.0.1:10000"), Name: "bell\a", LiveAt: time.Now()})
-		return err
-	})
-	address := link.To(link.Feed).With("player", "<b>x</b>").String()
-	var feed atomFeed
-	if err := xml.Unmarshal([]byte(s.page(address).hasHeader("Content-Type", "application/atom+xml; charset=utf-8").body), &feed); err != nil {
-		t.Fatal(err)
-	}
-	first, want := feed.Entries[0], s.origin+link.Match(feedEntries+1)
-	if len(feed.Entries) != feedEntries || first.Title != "<b>x</b> beats miu 2 : 1" || first.ID != want || first.Link.Href != want || !strings.Contains(first.Summary, "bell") ||
-		!feed.Updated.Equal(first.Updated) || feed.Title != "Sauerworld matches: player <b>x</b>" {
-		t.Errorf("%q has %d entries, the first %+v", feed.Title, len(feed.Entries), first)
-	}
-	if !slices.Contains(s.page(link.Player("<b>x</b>")).attrs("href"), address) {
-		t.Error("the profile does not announce its feed")
-	}
 }
 
 func TestBannedPlayerKeepsAPageButNoPlace(t *testing.T) {

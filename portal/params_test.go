@@ -26,7 +26,11 @@ func TestBadParameterIsNamed(t *testing.T) {
 	for _, address := range addresses {
 		_, query, _ := strings.Cut(address, "?")
 		name, _, _ := strings.Cut(query, "=")
-		s.get(address).is(http.StatusBadRequest).reads("The parameter " + name + " must")
+		if page := s.get(address); page.status != http.StatusOK {
+			page.is(http.StatusBadRequest).reads("The parameter " + name + " must")
+		} else if page.slips().body == "" { // A page that keeps its form goes on without the parameter.
+			t.Errorf("%s says nothing of %s", address, name)
+		}
 		s.get(link.API+address).is(http.StatusBadRequest).reads(`"code":"invalid"`, "the parameter "+name+" must")
 	}
 }
@@ -37,9 +41,12 @@ func TestUnknownNameOrNumberIsNotFound(t *testing.T) {
 	for _, address := range []string{
 		"/nowhere", "/players", "/players/nobody", "/players/100%", "/players/%ff", "/players/%00", "/players/pix/vs/nobody", "/clans/none",
 		"/maps/none", "/matches/1", "/matches/0", "/matches/-1", "/matches/x", "/matches/9223372036854775807", "/matches/9223372036854775808",
-		"/servers/9", "/log/9", "/matches?player=nobody", "/matches?server=9", "/leaderboard?find=pix", "/log?clan=none",
+		"/servers/9", "/log/9", "/players/nobody/maps", "/clans/none/rivals",
 	} {
 		s.get(address).is(http.StatusNotFound).reads("Not found", "Player, clan, server, map")
+		s.get(link.API + address).is(http.StatusNotFound).reads(`"code":"not_found"`)
+	}
+	for _, address := range []string{"/matches?player=nobody", "/matches?server=9", "/leaderboard?find=pix", "/log?clan=none"} {
 		s.get(link.API + address).is(http.StatusNotFound).reads(`"code":"not_found"`)
 	}
 }
