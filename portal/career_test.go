@@ -22,12 +22,12 @@ func TestChartRisesByWhatTheCardSays(t *testing.T) {
 		}
 		return *m.Players[1].Rating
 	}
-	first := play(40, 10, 9)
+	first := play(40, 2, 9)
 	s.page("/players/pix").reads(fmt.Sprintf("From %d on", first.Before), fmt.Sprintf("to %d on", first.After)).lacks("No line to draw")
 	s.page("/players/pix?period=30d").reads("30 days ±0", "No line to draw")
 
 	// After the month's first game it is all downhill, though the month as a whole is up.
-	big, last := play(20, 40, 2), play(10, 9, 10)
+	big, last := play(20, 40, 2), play(10, 29, 30)
 	change := format.Signed(int(last.After - big.Before))
 	if last.Change >= 0 || last.After <= big.Before {
 		t.Fatalf("the games went %+v and %+v", big, last)

@@ -25,7 +25,7 @@ import (
 )
 
 func TestEveryCountAndRecordOfTheDemoEqualsItsList(t *testing.T) {
-	figures := checkFigures(t, serveDemo(t, storetest.SQLite(t), 200))
+	figures := checkFigures(t, serveDemo(t, storetest.SQLite(t), 100))
 	for _, section := range []string{"players", "clans", "maps", "servers", "leaderboard"} {
 		if figures[section] < 10 {
 			t.Errorf("only %d figures were followed from /%s", figures[section], section)

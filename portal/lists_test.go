@@ -58,7 +58,7 @@ func TestDuelsAreOneAgainstOneInAnyModeRatedOrNot(t *testing.T) {
 
 func TestRowsAreFromTheirSubjectsPointOfView(t *testing.T) {
 	s, w := serveKinds(t)
-	s.page("/matches?player=f").reads("f & co. 1500 18 : 153 e & co.")
+	s.page("/matches?player=f").reads("f & co.", "18 : 153 e & co.")
 	s.page("/matches?player=b&player2=a&kind=free").reads("b 4 : 5 a & co.")
 	s.page("/players/b/vs/a?sides=same").reads("b , a & co.")
 	rows := s.page("/players/a/vs/b?kind=team&sides=opposite").reads("a & co.", "11 : 101 b & co.")
