@@ -43,8 +43,9 @@ func TestEveryCountAndRecordOfAnOddLeagueEqualsItsList(t *testing.T) {
 			w.Record(w.TeamGame([]string{"odd0", "odd2"}, []string{"odd1", "odd3"}))
 			w.Record(w.Duel("odd0", 3, "odd1", 9))
 		}
+		// The game itself allows no space in a map's name.
 		for played := 0; played < 60; {
-			if game := w.OddGame(random); len(game.Rows) <= statstest.OddPlayers {
+			if game := w.OddGame(random); len(game.Rows) <= statstest.OddPlayers && !strings.HasSuffix(game.Map, " ") {
 				w.Record(game)
 				played++
 			}

@@ -58,7 +58,7 @@ func (r *request) known(field string, group view.SearchGroup) string {
 
 // suggestions returns a few names like one that is unknown. They are a courtesy, so a search that fails has found none.
 func (r *request) suggestions(group view.SearchGroup, typed string) (names []string) {
-	found, _ := r.cfg.League.Search(r.ctx, typed)
+	found, _ := r.cfg.League.Find(r.ctx, view.SearchQuery{Text: typed, In: group, Paging: model.Paging{Limit: suggestionsShown}})
 	switch group {
 	case view.InClans:
 		for _, clan := range found.Clans {
@@ -71,7 +71,7 @@ func (r *request) suggestions(group view.SearchGroup, typed string) (names []str
 			names = append(names, account.Name)
 		}
 	}
-	return names[:min(len(names), suggestionsShown)]
+	return names
 }
 
 // server reads a server's number, as [request.known] reads a name.

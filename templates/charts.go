@@ -20,6 +20,9 @@ type ChartQuery struct {
 
 const chartAnchor = "#rating"
 
+// gameLength is how long before the first game of a career its line starts.
+const gameLength = 10 * time.Minute
+
 // ladder returns the ladder asked for, or the most played of the cards.
 func (q ChartQuery) ladder(cards []view.RatingHistory) model.Ladder {
 	if q.Ladder != model.NoLadder {
@@ -37,7 +40,6 @@ func (q ChartQuery) ladder(cards []view.RatingHistory) model.Ladder {
 // points returns the history on a ladder within the period, without deviations unless banded. It
 // runs from the rating before the first game to today's, so it rises by just what the card says.
 func (q ChartQuery) points(cards []view.RatingHistory, ladder model.Ladder, now time.Time, banded bool) []chart.Point {
-	const gameLength = 10 * time.Minute
 	card, _ := cardOf(cards, ladder)
 	from := q.Period.Start(model.DayOf(now)).Time()
 	points := make([]chart.Point, 1, len(card.Points)+2)
@@ -54,6 +56,9 @@ func (q ChartQuery) points(cards []view.RatingHistory, ladder model.Ladder, now 
 	}
 	points[0] = points[1]
 	points[0].At, points[0].Value = points[1].At.Add(-gameLength), float64(opening)
+	if model.UnixTime(card.Points[0].At).Before(from) && from.Before(points[0].At) {
+		points[0].At = from // The rating stood there when the period began.
+	}
 	if today := points[len(points)-1]; today.Value != float64(card.Rating) {
 		today.At, today.Value = pick(now.After(today.At), now, today.At), float64(card.Rating)
 		points = append(points, today)
@@ -87,8 +92,8 @@ func course(points []chart.Point) string {
 	if len(points) == 0 {
 		return "No rated games."
 	}
-	before, first, last := points[0], points[1], points[len(points)-1]
-	return fmt.Sprintf("From %s on %s to %s on %s: %s.", format.Decimal(before.Value, 0), format.Date(first.At),
+	before, last := points[0], points[len(points)-1]
+	return fmt.Sprintf("From %s on %s to %s on %s: %s.", format.Decimal(before.Value, 0), format.Date(before.At.Add(gameLength)),
 		format.Decimal(last.Value, 0), format.Date(last.At), format.Signed(int(last.Value-before.Value)))
 }
 

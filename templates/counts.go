@@ -2,6 +2,7 @@ package templates
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -41,7 +42,7 @@ func (s selection) inMode(mode model.Mode) selection {
 }
 
 func (s selection) onMap(name string) selection {
-	if name == "" || name == model.HiddenText {
+	if name == "" || name == model.HiddenText || name != strings.TrimSpace(name) { // A parameter loses its outer spaces.
 		return selection{}
 	}
 	return s.with("map", name)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/internal/summary"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
@@ -56,7 +57,10 @@ func (l *League) Clan(ctx context.Context, tag string) (view.ClanProfile, error)
 			return profile, err
 		}
 		players := collect(members, func(a model.Account) model.Competitor { return model.PlayerOf(a.ID) })
-		if profile.Career, err = r.career(ctx, model.ClanOf(id), players...); err != nil {
+		if err := r.loadStandingsAndTotals(ctx, append(players, model.ClanOf(id)), summary.CareerKey(model.ClanOf(id))); err != nil {
+			return profile, err
+		}
+		if profile.Career, err = r.career(ctx, model.ClanOf(id)); err != nil {
 			return profile, err
 		}
 

@@ -18,30 +18,43 @@ const (
 
 // Player returns a player's profile. The name's case does not matter.
 func (l *League) Player(ctx context.Context, name string) (view.Profile, error) {
-	return answer(ctx, l, func(r *reading) (view.Profile, error) { return r.profile(ctx, name) })
+	return answer(ctx, l, func(r *reading) (view.Profile, error) {
+		profiles, err := r.profiles(ctx, name)
+		if err != nil {
+			return view.Profile{}, err
+		}
+		return profiles[0], nil
+	})
 }
 
-func (r *reading) profile(ctx context.Context, name string) (view.Profile, error) {
-	account, err := r.q.AccountByName(ctx, name)
-	if model.CodeOf(err) == model.NotFound {
-		err = errNoPlayer(name)
+// profiles reads the figures of some players together, and shows each.
+func (r *reading) profiles(ctx context.Context, names ...string) (_ []view.Profile, err error) {
+	profiles, players := make([]view.Profile, len(names)), make([]model.Competitor, len(names))
+	for i, name := range names {
+		if profiles[i].Account, err = r.q.AccountByName(ctx, name); model.CodeOf(err) == model.NotFound {
+			err = errNoPlayer(name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		players[i] = model.PlayerOf(profiles[i].Account.ID)
 	}
-	if err != nil {
-		return view.Profile{}, err
+	if err := r.loadStandingsAndTotals(ctx, players, collect(players, summary.CareerKey)...); err != nil {
+		return nil, err
 	}
-	player := model.PlayerOf(account.ID)
-	career, err := r.career(ctx, player)
-	return view.Profile{
-		Account: account, Career: career, Timed: r.timed(player, model.AllTime).In(model.AnyMode),
-		Weapons: summary.At[*summary.Career](r.summaries, summary.CareerKey(player)).Weapons,
-	}, err
+	for i, player := range players {
+		p := &profiles[i]
+		if p.Career, err = r.career(ctx, player); err != nil {
+			return nil, err
+		}
+		p.Timed = r.timed(player, model.AllTime).In(model.AnyMode)
+		p.Weapons = summary.At[*summary.Career](r.summaries, summary.CareerKey(player)).Weapons
+	}
+	return profiles, nil
 }
 
-// career reads and shows a player's or clan's figures. It loads the standings and totals of others with them.
-func (r *reading) career(ctx context.Context, c model.Competitor, others ...model.Competitor) (view.Career, error) {
-	if err := r.loadStandingsAndTotals(ctx, append(others, c), summary.CareerKey(c)); err != nil {
-		return view.Career{}, err
-	}
+// career shows a player's or clan's figures. Its standings, totals and [summary.Career] must have been loaded.
+func (r *reading) career(ctx context.Context, c model.Competitor) (view.Career, error) {
 	career, totals := summary.At[*summary.Career](r.summaries, summary.CareerKey(c)), r.totalsOf(c)
 	shown := view.Career{
 		Totals: totals.In(model.AnyMode), LastPlayed: model.UnixTime(r.recent(c).LastPlayed),

@@ -17,13 +17,11 @@ const duelsShown = 30
 // Versus compares two players, who need never have met.
 func (l *League) Versus(ctx context.Context, nameA, nameB string) (view.Versus, error) {
 	return answer(ctx, l, func(r *reading) (v view.Versus, err error) {
-		if v.A, err = r.profile(ctx, nameA); err != nil {
+		profiles, err := r.profiles(ctx, nameA, nameB)
+		if err != nil {
 			return v, err
 		}
-		if v.B, err = r.profile(ctx, nameB); err != nil {
-			return v, err
-		}
-		if v.A.Account.ID == v.B.Account.ID {
+		if v.A, v.B = profiles[0], profiles[1]; v.A.Account.ID == v.B.Account.ID {
 			return v, nil
 		}
 		if err := r.addDuelTotals(ctx, &v); err != nil {
