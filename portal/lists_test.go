@@ -70,7 +70,7 @@ func TestRowsAreFromTheirSubjectsPointOfView(t *testing.T) {
 	w.Clan("Lost", "l1", "l2")
 	w.Record(w.TeamGame([]string{"w1", "w2"}, []string{"l1", "l2"}))
 	w.Record(w.TeamGame([]string{"x", "y"}, []string{"l1", "z"}))
-	s.page("/players/l1").reads("l1 & co. Lost 1500 11 : 101 Won 1500")
+	s.page("/players/l1").reads("l1 Lost 1500 11 : 101 Won 1500")
 	s.page("/matches?clan=Lost").reads("Lost won 0, drew 0 and lost 2", "Lost 1500 11 : 101 Won 1500", "l1 & co.")
 }
 
@@ -95,7 +95,7 @@ func TestTwoClansHaveExactlyTheirClanMatches(t *testing.T) {
 	s.click(s.page("/clans/A").reads("B 2 1-0-1"), "1-0-1").lists("4 1").reads("2 matches · A won 1, drew 0 and lost 1")
 	s.page("/matches?clan=A&clan2=B").lists("4 2 1")
 	s.page("/clans/A?clan2=b&result=loss").lists("4")
-	s.page("/matches/1").reads("A Clan rating 1500", "Own rating", "Total", "mean 1500", "from the clans’ ratings")
+	s.page("/matches/1").reads("A Clan rating 1500", "Total", "mean 1500", "from the clans’ ratings")
 }
 
 func TestFiltersAreKept(t *testing.T) {

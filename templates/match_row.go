@@ -42,7 +42,9 @@ func (p party) is(line view.Line) bool {
 	return !line.Watcher && line.AccountID != 0 && strings.EqualFold(pick(p.isClan, line.ClanTag, line.Name), p.name)
 }
 
-func (p party) isSide(side view.Side) bool { return p.isClan && strings.EqualFold(side.ClanTag, p.name) }
+func (p party) isSide(side view.Side) bool {
+	return p.isClan && strings.EqualFold(side.ClanTag, p.name)
+}
 
 // side returns the index of the party's side, or -1. A clan's own side comes before one that has its member as a substitute.
 func (p party) side(m view.Match) int {
@@ -67,7 +69,8 @@ type rowSide struct {
 	Named         []view.Line
 	ClanTag, Text string
 	// Team is the side's name in a team mode.
-	Team   string
+	Team string
+	// Others counts those on the side whom neither Named nor ClanTag stands for.
 	Others int
 	// Rating is the side's before the match, and RatingOf says whose that is.
 	Rating   *model.Forecast
@@ -145,15 +148,18 @@ func newRowSide(m view.Match, side view.Side, parties []party) rowSide {
 		row.Mark = "forfeit"
 	}
 
+	// Beside a player's change stand the players' ratings, on both sides.
 	row.Rating, row.RatingOf = side.Forecast, pick(len(side.Lines) > 1, "The team’s mean rating", "Rating")
-	switch {
-	case len(row.Named) > 0:
-	case side.ClanTag != "":
-		row.Rating, row.RatingOf = side.ClanForecast, "The clan’s rating"
+	if side.ClanTag != "" {
+		if len(parties) == 0 || parties[0].isClan {
+			row.Rating, row.RatingOf = side.ClanForecast, "The clan’s rating"
+		}
 		return row
+	}
+	switch {
 	case len(side.Lines) == 0:
 		row.Text = "team " + side.Name
-	default:
+	case len(row.Named) == 0:
 		row.Named = side.Lines[:1]
 	}
 	row.Others = len(side.Lines) - len(row.Named)

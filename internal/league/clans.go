@@ -63,6 +63,9 @@ func (l *League) Clan(ctx context.Context, tag string) (view.ClanProfile, error)
 		if profile.Career, err = r.career(ctx, model.ClanOf(id)); err != nil {
 			return profile, err
 		}
+		if profile.Wars, err = r.latestWars(ctx, id); err != nil {
+			return profile, err
+		}
 
 		profile.Clan = r.clans.at(id)
 		profile.Clan.MemberCount = len(members)

@@ -56,6 +56,9 @@ func (l *League) Match(ctx context.Context, id int64) (view.Match, error) {
 		if views[0].Event, err = r.eventGame(ctx, id); err != nil {
 			return view.Match{}, err
 		}
+		if views[0].Series, err = r.seriesOf(ctx, views[0]); err != nil {
+			return view.Match{}, err
+		}
 		views[0].Story, err = r.story(ctx, &views[0])
 		return views[0], err
 	})

@@ -43,6 +43,7 @@ type Clan struct {
 	Link        *string    `json:"link"`
 	DisbandedAt *time.Time `json:"disbanded_at"`
 	Members     []Member   `json:"members"`
+	Wars        Wars       `json:"wars"`
 	Career
 }
 
@@ -65,6 +66,6 @@ func NewClan(p view.ClanProfile) Clan {
 	})
 	return Clan{
 		ClanName: newClanName(p.Clan), Leader: nonZero(p.Leader()), About: nonZero(p.Clan.About), Link: nonZero(p.Clan.Link),
-		DisbandedAt: instant(p.Clan.DisbandedAt), Members: members, Career: newCareer(p.Career),
+		DisbandedAt: instant(p.Clan.DisbandedAt), Members: members, Wars: NewWars(p.Wars), Career: newCareer(p.Career),
 	}
 }

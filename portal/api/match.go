@@ -47,6 +47,7 @@ type Match struct {
 	Incidents    []Incident    `json:"incidents"`
 	Recorded     bool          `json:"recorded"`
 	Story        *Story        `json:"story"`
+	Series       *Series       `json:"series"`
 	Event        *MatchEvent   `json:"event"`
 }
 
@@ -119,6 +120,7 @@ func NewMatch(m view.Match) Match {
 		Unrated: newUnrated(m.Unrated), ClansUnrated: newUnrated(m.ClansUnrated),
 		Incidents: each(m.Incidents, func(i view.Incident) Incident { return newIncident(i.Moment()) }),
 		Recorded:  m.Evidence == model.Recorded, Story: maybe(m.Story, func(s view.Story) Story { return newStory(m, s) }),
+		Series:  maybe(m.Series, NewSeries),
 		Event:   maybe(m.Event, newMatchEvent),
 		Teams:   []Team{},
 		Players: each(m.Lines, func(line view.Line) Participant { return newParticipant(m, line) }),
