@@ -62,8 +62,8 @@ func (r reply) fields() url.Values {
 func (r reply) listed() string {
 	var ids []string
 	for _, a := range r.anchors() {
-		if a.class == "score" {
-			ids = append(ids, strings.TrimPrefix(a.href, link.Matches+"/"))
+		if id, isMatch := strings.CutPrefix(a.href, link.Matches+"/"); isMatch && a.class == "score" {
+			ids = append(ids, id)
 		}
 	}
 	return strings.Join(ids, " ")

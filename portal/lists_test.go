@@ -17,6 +17,7 @@ import (
 const (
 	instaTeam model.Mode = 4
 	tactics   model.Mode = 7
+	instaCTF  model.Mode = 12
 )
 
 // serveKinds serves one match of each kind in which a and b met.

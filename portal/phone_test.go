@@ -15,7 +15,7 @@ func TestOnAPhoneWhatMattersComesFirst(t *testing.T) {
 	w.Clan("A", "a", "longest_of_names")
 	w.Clan("B", "b", "c")
 	report := w.TeamGame([]string{"a", "longest_of_names"}, []string{"b", "c"})
-	report.Mode, report.Board.Mode = 12, 12 // insta ctf has the most columns
+	report.Mode, report.Board.Mode = instaCTF, instaCTF // for the most columns
 	match := link.Match(w.Record(report))
 
 	for _, width := range []int{320, 390} {
