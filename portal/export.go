@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	exportPath = link.Matches + ".csv"
+
 	// A file ends with the page of matches at which it reaches either of these.
 	maxExportMatches = 10_000
 	maxExportBytes   = 8 << 20
 )
 
 func (p *Portal) addExportRoutes() {
-	p.app.Get(exportPath, p.handle(p.followRenames(p.export)))
+	p.app.Get(link.MatchesCSV, p.handle(p.followRenames(p.export)))
 }
 
 // export is /matches, with all its filters, as a file that imports again. It has the newest

@@ -19,6 +19,7 @@ import (
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store/storetest"
+	"github.com/sauerworld/sauerworld/templates/link"
 )
 
 func (s *site) importMatches(text string) history.Outcome {
@@ -32,7 +33,7 @@ func (s *site) importMatches(text string) history.Outcome {
 
 func (s *site) download(query string) string {
 	s.tb.Helper()
-	return s.get(exportPath+query).is(http.StatusOK).hasHeader("Content-Type", "text/csv; charset=utf-8").body
+	return s.get(link.MatchesCSV+query).is(http.StatusOK).hasHeader("Content-Type", "text/csv; charset=utf-8").body
 }
 
 func TestADownloadImportsAgainUnchanged(t *testing.T) {
@@ -64,17 +65,16 @@ func TestADownloadImportsAgainUnchanged(t *testing.T) {
 	if got := s.download("?player=a&mode=3"); strings.Count(got, "\n") != 3 || !strings.Contains(got, ",instagib,ot,a,,,,3,2,1000,10003,0,win,no\n") {
 		t.Errorf("with filters:\n%s", got)
 	}
-	s.get(exportPath + "?mode=chess").is(http.StatusBadRequest)
+	s.get(link.MatchesCSV + "?mode=chess").is(http.StatusBadRequest)
 }
 
-// results returns who won, drew and lost each rated match of a download.
-func results(file string) (all []string) {
+// results returns who won, drew and lost the matches of a download.
+func results(file string, onlyRated bool) (all []string) {
 	for _, cells := range must(csv.NewReader(strings.NewReader(file)).ReadAll()) {
-		if time, player, result, rated := cells[1], cells[4], cells[13], cells[14]; rated == "yes" && result != "" {
+		if time, player, result, rated := cells[1], cells[4], cells[13], cells[14]; result != "" && (rated == "yes" || !onlyRated) {
 			all = append(all, fmt.Sprint(time, " ", player, " ", result == "win", result == "draw"))
 		}
 	}
-	slices.Sort(all)
 	return all
 }
 
@@ -86,8 +86,8 @@ func TestTheDemoKeepsItsWinnersOnAnotherSite(t *testing.T) {
 	}
 	other, _ := serveWorld(t)
 	other.importMatches(file)
-	there := results(other.download(""))
-	for _, result := range results(file) {
+	there := results(other.download(""), false)
+	for _, result := range results(file, true) {
 		if !slices.Contains(there, result) {
 			t.Errorf("the other site lacks %s", result)
 		}
@@ -118,7 +118,7 @@ func TestALongListSaysWhereItGoesOn(t *testing.T) {
 	count := func(r reply) int {
 		return must(matchcsv.Read(strings.NewReader(r.is(http.StatusOK).body), matchcsv.Options{Now: time.Now()})).Len()
 	}
-	first := s.get(exportPath + "?mode=7")
+	first := s.get(link.MatchesCSV + "?mode=7")
 	next, _, _ := strings.Cut(strings.TrimPrefix(first.header.Get("Link"), "<"+s.origin), ">")
 	if count(first) != maxExportMatches || !strings.Contains(first.body[:300], "Earlier matches are at "+s.origin+next) {
 		t.Fatalf("the first file has %d matches, and starts:\n%s", count(first), first.body[:300])

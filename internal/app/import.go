@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -151,6 +152,9 @@ func (c *importCmd) tell(out io.Writer, o history.Outcome) {
 	fmt.Fprintf(out, "matches imported: %d; already there: %d\n", o.Matches, o.Held)
 	if o.Matches > 0 {
 		fmt.Fprintf(out, "they were played from %s to %s\n", o.First.Format(time.DateOnly), o.Last.Format(time.DateOnly))
+	}
+	for _, why := range slices.Sorted(maps.Keys(o.Unrated)) {
+		fmt.Fprintf(out, "not rated: %s, as on line %d. %s\n", model.CountMatches(o.Unrated[why].Count), o.Unrated[why].Example, why.Sentence())
 	}
 	if len(o.Joined) > 0 {
 		fmt.Fprintf(out, "existing accounts that get matches: %d\n", len(o.Joined))

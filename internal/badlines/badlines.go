@@ -27,18 +27,21 @@ type fault struct {
 // Add takes what is wrong with a line, unless err is nil.
 func (l *List) Add(line int, err error) { l.AddCell(line, "", err) }
 
-// AddCell is [List.Add] for one column of a table.
+// AddCell is [List.Add] for one column of a table. A fault that repeats down a column is named only once.
 func (l *List) AddCell(line int, column string, err error) {
 	if err == nil {
 		return
 	}
-	if l.total++; l.total > named {
+	if l.total++; len(l.first) == named {
 		return
 	}
+	added := fault{line, ": " + err.Error()}
 	if column != "" {
-		column = ", column " + column
+		added.text = ", column " + column + added.text
 	}
-	l.first = append(l.first, fault{line, fmt.Sprintf("line %d%s: %v", line, column, err)})
+	if column == "" || !slices.ContainsFunc(l.first, func(f fault) bool { return f.text == added.text }) {
+		l.first = append(l.first, added)
+	}
 }
 
 // Len returns the number of faults.
@@ -55,10 +58,10 @@ func (l *List) Err() error {
 	slices.SortStableFunc(l.first, func(a, b fault) int { return cmp.Compare(a.line, b.line) })
 	var texts []string
 	for _, f := range l.first {
-		texts = append(texts, f.text)
+		texts = append(texts, fmt.Sprint("line ", f.line, f.text))
 	}
-	if l.total > named {
-		texts = append(texts, fmt.Sprintf("and %d more", l.total-named))
+	if more := l.total - len(l.first); more > 0 {
+		texts = append(texts, fmt.Sprintf("and %d more", more))
 	}
 	return model.Errorf(model.Invalid, "%s", strings.Join(texts, "\n"))
 }

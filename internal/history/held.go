@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sauerworld/sauerworld/internal/judge"
 	"github.com/sauerworld/sauerworld/internal/matchcsv"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -82,6 +83,11 @@ func (p *Plan) addFresh(at int) {
 		if row.AccountID != 0 && !p.players[row.AccountID-1].plays() {
 			p.players[row.AccountID-1].firstMatch = m.EndedAt
 		}
+	}
+	judge.FromHistory(m)
+	if why := judge.Match(m).Unrated; why != model.Rated {
+		so := p.Unrated[why]
+		p.Unrated[why] = Lines{Count: so.Count + 1, Example: cmp.Or(so.Example, p.request.File.Line(at))}
 	}
 }
 

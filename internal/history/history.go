@@ -17,13 +17,8 @@ import (
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
-const (
-	rowsPerStep = 5000
-	// stepPause lets a writer of another process in, which SQLite does not queue.
-	stepPause = 10 * time.Millisecond
-	// waitPause is how often an import looks whether another has ended.
-	waitPause = 250 * time.Millisecond
-)
+// waitPause is how often an import looks whether another has ended.
+const waitPause = 250 * time.Millisecond
 
 // Request asks for a file to be imported.
 type Request struct {
@@ -44,6 +39,8 @@ type Outcome struct {
 	Import int64
 	// Matches are new, and Held are those that the site had already.
 	Matches, Held int
+	// Unrated counts the new matches that the rules do not rate, by their reason. That may be a slip in the file.
+	Unrated map[model.Unrated]Lines
 	// First and Last are when the new matches begin and end.
 	First, Last time.Time
 	// Joined are the names in the new matches that have an account already.
@@ -53,6 +50,9 @@ type Outcome struct {
 	// OpenedToGauth counts the unclaimed accounts of earlier imports that [Request.ByGauth] now applies to.
 	OpenedToGauth int
 }
+
+// Lines counts some of a file's matches, and has the line of one of them.
+type Lines struct{ Count, Example int }
 
 // Joined is a name in a file, and the name that its account has now.
 type Joined struct{ InFile, Account string }
@@ -82,7 +82,7 @@ type Plan struct {
 // NewPlan works out what importing a file would do, and changes nothing. Names that cannot have
 // an account are a [model.Invalid] error.
 func NewPlan(ctx context.Context, st *store.Store, request Request) (*Plan, error) {
-	p := &Plan{request: request}
+	p := &Plan{Outcome: Outcome{Unrated: map[model.Unrated]Lines{}}, request: request}
 	var err error
 	if p.revision, err = st.CurrentRevision(ctx); err != nil {
 		return nil, err

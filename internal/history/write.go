@@ -12,6 +12,15 @@ import (
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
+// Each commit rewrites a page of the index by account for nearly every player in it, so steps are as large as they can be
+// while live reports wait no longer than about stepTime.
+const (
+	fewestRows, mostRows = 5000, 120_000
+	stepTime             = time.Second
+	// stepPause lets the writers of another process in, which SQLite does not queue.
+	stepPause = 50 * time.Millisecond
+)
+
 // write stores the plan's matches, a step at a time.
 func (p *Plan) write(ctx context.Context, st *store.Store, now func() time.Time) error {
 	begun, err := p.begin(ctx, st, now())
@@ -19,16 +28,19 @@ func (p *Plan) write(ctx context.Context, st *store.Store, now func() time.Time)
 		return err
 	}
 	var step []*model.Match
-	rows := 0
+	rows, wanted := 0, fewestRows
 	for done, at := range p.fresh {
 		m := p.match(int(at))
 		m.ID, m.ImportID = begun.FirstMatch+int64(done), begun.ID
-		if step, rows = append(step, m), rows+len(m.Players); rows < rowsPerStep && done < len(p.fresh)-1 {
+		if step, rows = append(step, m), rows+len(m.Players); rows < wanted && done < len(p.fresh)-1 {
 			continue
 		}
+		start := time.Now()
 		if err := st.Write(ctx, func(tx *store.Tx) error { return tx.AddImportedMatches(ctx, begun.ID, step, now()) }); err != nil {
 			return err
 		}
+		fitting := int(time.Duration(rows) * stepTime / max(time.Since(start), 1))
+		wanted = max(min(fitting, 2*wanted, mostRows), fewestRows)
 		p.request.Progress(int64(done+1), begun.Matches)
 		if err := retry.Sleep(ctx, stepPause); err != nil {
 			return err

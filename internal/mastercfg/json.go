@@ -13,7 +13,7 @@ var (
 	startOfJSON = regexp.MustCompile(`^(?:\s|//.*\n)*(?:\{|\[(?:\s|//.*\n)*[{\]])`)
 )
 
-var errNotWaiters = errors.New(`this is not a list like waiter's: [{"name": "NAME", "public_key": "PUBKEY"}, ...]`)
+var errNotWaiters = errors.New(`look for a missing or spare comma, quote or bracket, since this is not a list like waiter's: [{"name": "NAME", "public_key": "PUBKEY"}, ...]`)
 
 // readJSON reads waiter's users.json. The decoder's own errors are not shown, since they may quote a key.
 func (cfg *Config) readJSON(text []byte) {

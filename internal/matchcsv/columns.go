@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/sauerworld/sauerworld/internal/model"
 )
 
 // A column is one that has a meaning. A file may have any others.
@@ -154,7 +156,7 @@ func (h *header) checkWidth(cells []string) error {
 		needed = max(needed, at+1)
 	}
 	if len(cells) < needed || len(cells) > len(h.names) && !blank(cells[len(h.names):]) {
-		return fmt.Errorf("the row has %d cells and the header has %d", len(cells), len(h.names))
+		return fmt.Errorf("the row has %s and the header has %d", model.Plural(len(cells), "cell"), len(h.names))
 	}
 	return nil
 }

@@ -96,6 +96,9 @@ func (f *File) rowsOf(g *game) iter.Seq[*row] {
 // Len returns the number of matches.
 func (f *File) Len() int { return len(f.games) }
 
+// Line returns the line of a match's first row.
+func (f *File) Line(i int) int { return int(f.games[i].line) }
+
 // Match returns a match as the file tells it, not yet in order of rank. Each AccountID is a place in
 // Players, from 1, or 0 for a guest. Those who lost by forfeit have [model.Left].
 func (f *File) Match(i int) *model.Match {

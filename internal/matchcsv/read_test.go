@@ -180,7 +180,7 @@ func TestErrorsNameTheLineAndColumn(t *testing.T) {
 		{",3,", ",5,"}:                 "line 6, column mode: this differs from line 5",
 		{",ot,", ",caf\xe9,"}:          "line 6, column map: \"caf\\xe9\" is not UTF-8",
 		{"1700003600", "1700003601"}:   "line 6, column time: this differs from line 5",
-		{"1700003600", "45244"}:        `line 6, column time: "45244" is not a time`,
+		{"1700003600", "45244"}:        `line 6, column time: "45244" looks like a spreadsheet's count of days`,
 		{"1700003600", "31.02.2024"}:   `line 6, column time: "31.02.2024" is not a time`,
 		{"1700003600", "1.7E+12"}:      "has lost digits",
 		{"2,1,1700", "3,1,1900"}:       "line 6, column time: 2030-03-17 18:46:40 UTC is in the future",
@@ -199,7 +199,7 @@ func TestErrorsNameTheLineAndColumn(t *testing.T) {
 		cleanHeader:     "no matches",
 		strings.Replace(cleanFile, "player", "name", 1):                  "line 1: there is no column named player",
 		strings.Replace(cleanFile, "event", "match", 1):                  "line 1: two columns stand for match",
-		cleanHeader + strings.Repeat("1,1,1700000000,3,ot,a,x,,,\n", 25): "and 15 more",
+		cleanHeader + strings.Repeat("1,1,1700000000,3,ot,a,x,,,\n", 25): "is not a whole number\nand 24 more",
 	} {
 		testenv.MustHold(t, read(file, today), want)
 	}

@@ -41,6 +41,7 @@ var (
 	zones           = []string{"", "Z07:00", "Z0700", "Z07"}
 
 	dateAndClock = regexp.MustCompile(`^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]* )?(.*?)(?:(?:T| | AT )(\d\d?:\d\d.*))?$`)
+	dayCount     = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
 	fraction     = regexp.MustCompile(`^(\d{9,})[.,]\d+$`)
 	ordinal      = regexp.MustCompile(`(\d)(?:ST|ND|RD|TH) `)
 	clockAlone   = regexp.MustCompile(`^\d\d?:\d\d`)
@@ -62,6 +63,8 @@ func parseTime(cell string, separator rune, zone *time.Location) (r readings, er
 	switch {
 	case cell == "":
 		return r, errEmpty
+	case dayCount.MatchString(cell):
+		return r, fmt.Errorf("%s looks like a spreadsheet's count of days: format the column as dates, and save again", quoted(cell))
 	case max(r.dayFirst, r.monthFirst) < earliest:
 		return r, fmt.Errorf("%s is not a time from the year 2000 on: write it as 2024-12-31, 2024-12-31 18:30 or in Unix seconds", quoted(cell))
 	}

@@ -43,9 +43,11 @@ func Rows(m *view.Match) []byte {
 		shared[colRated] = "yes"
 	}
 	for _, line := range m.Lines {
-		if !line.Watcher {
-			rows = append(rows, shared)
-			fillRow(&rows[len(rows)-1], m, line)
+		cells := shared
+		fillRow(&cells, m, line)
+		// A scoreboard does not show a leaver's team, and a rated team game can have no row without one.
+		if teamless := m.Mode.Teams() && cells[colTeam] == ""; !line.Watcher && (!teamless || m.Unrated != model.Rated) {
+			rows = append(rows, cells)
 		}
 	}
 	return encode(rows...)

@@ -210,8 +210,8 @@ func TestLateRecordIsRatedWhenItArrivesAndStoredOnce(t *testing.T) {
 		if err != nil || first.Repeat || !first.EndedAt.Equal(playedAt) || !first.ReceivedAt.Equal(noon) {
 			t.Fatalf("got %+v, %v", first, err)
 		}
-		// Glicko-2 gives two newcomers ±162.
-		if pix := first.Effect.Players.Of(w.Player("pix")); pix.Before != 1662 || pix.After >= pix.Before {
+		// The narrowest win takes a newcomer to 1570.
+		if pix := first.Effect.Players.Of(w.Player("pix")); pix.Before != 1570 || pix.After >= pix.Before {
 			t.Errorf("pix went from %d to %d, want a fall from where the earlier arrival left them", pix.Before, pix.After)
 		}
 
@@ -241,7 +241,7 @@ func TestPreviewStoresNothing(t *testing.T) {
 		if err != nil || m.Effect.Unrated != want {
 			t.Fatalf("on server %d: %+v, %v", server, m, err)
 		}
-		if f := m.Effect.Players.Of(w.Player("miu")); f.Before != 1338 || f.After != 1338 || f.WinChance >= 0.5 {
+		if f := m.Effect.Players.Of(w.Player("miu")); f.Before != 1457 || f.After != 1457 || f.WinChance >= 0.5 {
 			t.Errorf("miu has %+v", f)
 		}
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -50,7 +51,24 @@ func (tx *Tx) AddImportedMatches(ctx context.Context, importID int64, matches []
 	if err := tx.advanceImport(ctx, importID, model.ImportWriting, now); err != nil {
 		return err
 	}
-	return tx.insertNumbered(ctx, matches)
+	return tx.withLargeCache(ctx, func() error { return tx.insertNumbered(ctx, matches) })
+}
+
+// withLargeCache lets SQLite hold the whole index by account of a million matches while write runs.
+// Otherwise it would write a page out and read another in for nearly every row.
+func (tx *Tx) withLargeCache(ctx context.Context, write func() error) error {
+	if tx.dialect != dialectSQLite {
+		return write()
+	}
+	const kibibytes = 160 << 10
+	usual, err := tx.number(ctx, "PRAGMA cache_size")
+	if err == nil {
+		err = tx.exec(ctx, fmt.Sprint("PRAGMA cache_size = ", -kibibytes))
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(), tx.exec(ctx, fmt.Sprint("PRAGMA cache_size = ", usual)))
 }
 
 // FinishImport makes an import's matches part of history. Totals and ratings are then due to be rebuilt.
