@@ -15,10 +15,10 @@ func TestTheStockMasterSaysWhichNamesItHas(t *testing.T) {
 		n := &node{settings: &settings{GauthMaster: addr}, log: slog.New(slog.DiscardHandler)}
 		return n.gauthHas(t.Context(), names...)
 	}
-	if has, err := ask(official.Addr, "FROSTY", "Frosty"); !has || err != nil {
+	if has, err := ask(official.Addr.String(), "FROSTY", "Frosty"); !has || err != nil {
 		t.Errorf("Frosty: %v, %v", has, err)
 	}
-	if has, err := ask(official.Addr, "Snowy"); has || err != nil {
+	if has, err := ask(official.Addr.String(), "Snowy"); has || err != nil {
 		t.Errorf("Snowy: %v, %v", has, err)
 	}
 	if has, err := ask(testenv.FreeAddr(t), "Frosty"); has || err == nil {

@@ -103,6 +103,9 @@ func newSearch(p *Plan, known *accounts) *search {
 
 // twinOf returns the file's match that is a stored one, the nearest in time if several could be, or nil.
 func (s *search) twinOf(stored *model.Match) (best *entry) {
+	for i := range stored.Players {
+		stored.Players[i].Score = matchcsv.AsWritten(stored.Players[i].Score)
+	}
 	endedAt := stored.EndedAt.Unix()
 	apart := func(e *entry) int64 { return max(e.endedAt-endedAt, endedAt-e.endedAt) }
 	for _, row := range stored.Players {

@@ -223,6 +223,7 @@ func TestTeamsAndResults(t *testing.T) {
 		game("3", "a,17", "b,14,,,,W"):                                                     "a (gave up) {17 0 0 0 0}, b {14",
 		game("3", "a,17,,,,win", "b,14,,,,loss"):                                           "a {17 0 0 0 0}, b {14",
 		game("3", "a,17,,,,win", "b,14,,,,forfeit"):                                        "a {17 0 0 0 0}, b (gave up)",
+		game("3", "a,17,,,,draw", "b,14"):                                                  "column result: this match is marked as a draw, but its scores differ",
 		game("3", "a,17,,,,1-0", "b,14"):                                                   `column result: "1-0" is not win`,
 		game("3", "a,17", ",14,,,,,,Žofie B"):                                              "guest Žofie B {14",
 		game("4", "a,9,x,,,loss", "b,9,x,,,forfeit", "c,1,y,,,win", "d,1,y,,,", "e,1,y,,"): "a (gave up) {9 0 0 0 0}, b (gave up) {9 0 0 0 0}, c {1 0 0 0 0}, d {1",

@@ -39,7 +39,9 @@ func Rows(m *view.Match) []byte {
 		colMatch: strconv.FormatInt(m.ID, 10), colTime: m.EndedAt.UTC().Format(time.RFC3339), colMode: m.Mode.String(),
 		colMap: textCell(m.Map, model.HiddenText), colRated: "no",
 	}
-	if m.Unrated == model.Rated {
+	// A match can be settled as a draw before its last points, which a file has no way to say.
+	lateDraw := len(m.Sides) == 2 && m.Sides[0].Result == model.Draw && m.Sides[0].Score != m.Sides[1].Score
+	if m.Unrated == model.Rated && !lateDraw {
 		shared[colRated] = "yes"
 	}
 	for _, line := range m.Lines {
@@ -54,10 +56,7 @@ func Rows(m *view.Match) []byte {
 }
 
 func fillRow(cells *[columnCount]string, m *view.Match, line view.Line) {
-	// A server may put any number on its scoreboard.
-	count := func(c column, n int) {
-		cells[c] = strconv.FormatInt(min(max(int64(n), ranges[c].least), ranges[c].most), 10)
-	}
+	count := func(c column, n int) { cells[c] = strconv.Itoa(inRange(c, n)) }
 	switch {
 	case line.Gone:
 		cells[colGuest] = model.Erased
@@ -80,6 +79,15 @@ func fillRow(cells *[columnCount]string, m *view.Match, line view.Line) {
 	if cells[colResult] = line.Result.String(); line.Forfeit {
 		cells[colResult] = "forfeit"
 	}
+}
+
+// inRange returns the nearest number that a column may hold. A server may put any on its scoreboard.
+func inRange(c column, n int) int { return int(min(max(int64(n), ranges[c].least), ranges[c].most)) }
+
+// AsWritten returns a score with the frags and deaths that [Rows] gives it.
+func AsWritten(s model.Score) model.Score {
+	s.Frags, s.Deaths = inRange(colFrags, s.Frags), inRange(colDeaths, s.Deaths)
+	return s
 }
 
 // textCell returns the cell for someone's text, or for a stand-in if that is blank.
