@@ -63,8 +63,8 @@ func TestImportBackupAndRestoreFiles(t *testing.T) {
 	good := "adduser pix " + keyStartingWith("+") + "\n"
 	write("good.cfg", good)
 	write("bad.cfg", good+"adduser miu +1\n")
-	sh(exitFailure, "nothing was imported from bad.cfg: line 2: ", "import", "bad.cfg")
 	sh(exitFailure, "give --db the database to back up", "backup", "copy")
+	sh(exitFailure, "nothing was imported from bad.cfg: line 2: ", "import", "bad.cfg")
 	sh(exitOK, "imported: 1; already there: 0", "import", "good.cfg")
 
 	sh(exitFailure, "is not a backup", "backup", "sauerworld.db")
