@@ -30,7 +30,7 @@ func (p *Portal) challengePage(r *request) error {
 		size.Options = append(size.Options, templates.Option{Value: strconv.Itoa(n), Label: fmt.Sprintf("%dv%d", n, n)})
 	}
 	return r.form(templates.Form{
-		Title: "Challenge a clan to a war with " + clan.Tag, Button: "Challenge", Back: link.Clan(clan.Tag),
+		Title: "A challenge from " + clan.Tag, Button: "Challenge", Back: link.Clan(clan.Tag),
 		Intro: "The challenge shows on both clans’ pages, where the other leader accepts or declines it. Play on a ranked server, and the result appears by itself.",
 		Fields: []templates.Field{
 			{Name: "against", Label: "Clan", Hint: "Its tag.", Value: r.field("against")},

@@ -77,7 +77,11 @@ func (r *reading) seriesAround(ctx context.Context, m view.Match) (series *view.
 	}
 	slices.SortFunc(matches, func(a, b view.Match) int { return cmp.Or(a.EndedAt.Compare(b.EndedAt), cmp.Compare(a.ID, b.ID)) })
 	if played := pair.gamesAround(matches, at); len(played) > 0 {
-		series = r.newSeries(pair.kind, played)
+		series = newSeries(pair.kind, played)
+		// A series that any later game has followed is over, however recent.
+		if last := games[len(games)-1]; last.id == played[len(played)-1].ID && r.mayGoOn(len(run), last.endedAt) {
+			series.OpenUntil = series.EndedAt().Add(view.SeriesGap)
+		}
 	}
 	return series, nil
 }
@@ -146,16 +150,13 @@ func (p pair) gamesAround(matches []view.Match, at int) (games []view.SeriesGame
 	return games
 }
 
-func (r *reading) newSeries(kind view.SeriesKind, games []view.SeriesGame) *view.Series {
+func newSeries(kind view.SeriesKind, games []view.SeriesGame) *view.Series {
 	s := &view.Series{Kind: kind, Games: games, Sides: [2]view.SeriesSide{sumSide(games, 0), sumSide(games, 1)}}
 	if s.Sides[1].Wins > s.Sides[0].Wins {
 		slices.Reverse(s.Sides[:])
 		for i := range games {
 			slices.Reverse(games[i].Opponents[:])
 		}
-	}
-	if r.mayGoOn(len(games), s.EndedAt().Unix()) {
-		s.OpenUntil = s.EndedAt().Add(view.SeriesGap)
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package league
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -36,15 +37,16 @@ func (r *reading) gamesBetweenClans(clanID, rivalID int64) []seriesGame {
 // gamesBetweenPlayers returns the games of two players around a time, in order. Those in which they
 // were opponents, and not for two clans, have a rival.
 func (r *reading) gamesBetweenPlayers(ctx context.Context, a, b, around int64) ([]seriesGame, error) {
+	from, until := around-seriesReach, around+seriesReach
+	lowest, highest := r.index.idsBetween(from, until)
 	var near []part
 	for _, id := range [...]int64{a, b} {
-		career, err := r.careerOf(ctx, r.q, model.PlayerOf(id))
+		rows, err := r.q.AppendAppearances(ctx, nil, model.PlayerOf(id), lowest-1, highest)
 		if err != nil {
 			return nil, err
 		}
-		for _, p := range career {
-			h := &r.index.heads[p.at]
-			if since := int64(h.endedAt) - around; since >= -seriesReach && since <= seriesReach && h.counted && h.ladder != model.NoLadder {
+		for _, p := range r.index.parts(rows) {
+			if h := &r.index.heads[p.at]; h.isGame() && h.endedBetween(from, until) {
 				near = append(near, p)
 			}
 		}
@@ -65,6 +67,29 @@ func (r *reading) gamesBetweenPlayers(ctx context.Context, a, b, around int64) (
 	return games, nil
 }
 
+// isGame reports whether a match can be a game of a series.
+func (h *head) isGame() bool { return h.counted && h.ladder != model.NoLadder }
+
+func (h *head) endedBetween(from, until int64) bool {
+	return int64(h.endedAt) >= from && int64(h.endedAt) <= until
+}
+
+// idsBetween bounds the ids of the matches that ended between two times, so that no whole career need be read for them.
+func (x *matchIndex) idsBetween(from, until int64) (lowest, highest int64) {
+	lowest = math.MaxInt32
+	for i := 0; i*spanSize < len(x.heads); i++ {
+		if i < len(x.spans) && (int64(x.spans[i].latest) < from || int64(x.spans[i].earliest) > until) {
+			continue
+		}
+		for _, h := range first(x.heads[i*spanSize:], spanSize) {
+			if h.endedBetween(from, until) {
+				lowest, highest = min(lowest, int64(h.id)), max(highest, int64(h.id))
+			}
+		}
+	}
+	return lowest, highest
+}
+
 // mapOf returns the name of a match's map, as it may be shown.
 func (r *reading) mapOf(matchID int64) string {
 	if r.hidings.matches[matchID] {
@@ -77,7 +102,7 @@ func (r *reading) mapOf(matchID int64) string {
 func (l *League) SampleSeries(ctx context.Context) (int64, error) {
 	return answer(ctx, l, func(r *reading) (int64, error) {
 		for _, h := range slices.Backward(r.index.heads) {
-			if h.counted && h.ladder != model.NoLadder {
+			if h.isGame() {
 				return int64(h.id), nil
 			}
 		}

@@ -118,7 +118,7 @@ func (r *reading) challenges(ctx context.Context, clanID, rivalID int64, wars []
 			continue
 		}
 		one := view.Challenge{Challenge: c}
-		from, until := c.At.Add(-model.ChallengeEarly).Unix(), c.At.Add(model.ChallengeLate).Unix()
+		from, until := max(c.At.Add(-model.ChallengeEarly).Unix(), c.ChangedAt.Unix()), c.At.Add(model.ChallengeLate).Unix()
 		at := slices.IndexFunc(wars, func(w war) bool { return w[0].rival == rival && w.last().endedAt >= from && w[0].endedAt <= until })
 		if at >= 0 && c.State == model.ChallengeAccepted {
 			one.War = new(r.warRow(wars[at]))

@@ -27,7 +27,7 @@ const (
 	ChallengeCalledOff ChallengeState = "called_off"
 )
 
-// A challenge's war is the first between its clans whose first game ends within these times of its date.
+// A challenge's war is the first between its clans that has a game end within these times of its date, once it is accepted.
 const (
 	ChallengeEarly = time.Hour
 	ChallengeLate  = 6 * time.Hour

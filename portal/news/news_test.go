@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/account"
+	"github.com/sauerworld/sauerworld/internal/history"
 	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/matchcsv"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/stats/statstest"
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -32,6 +34,20 @@ func reader(t *testing.T, feed func(context.Context, int64) ([]model.Notice, int
 			t.Errorf("%s: got %q and %v, want %q", when, got, err, want)
 		}
 	}
+}
+
+func importDuels(t *testing.T, w *statstest.World, rows ...string) {
+	t.Helper()
+	file, err := matchcsv.Read(strings.NewReader("match,time,mode,map,player,frags,deaths\n"+strings.Join(rows, "\n")), matchcsv.Options{Now: w.Now()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	settle := func(ctx context.Context) error { return w.Stats.Settle(ctx, nil) }
+	plan, err := history.Write(t.Context(), w.Store, history.Request{File: file, Settle: settle, Progress: func(int64, int64) {}}, w.Now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Write(func(tx *store.Tx) error { return plan.Finish(t.Context(), tx, w.Now()) })
 }
 
 func TestEachResultAndSeriesIsNewsOnce(t *testing.T) {
@@ -63,5 +79,15 @@ func TestEachResultAndSeriesIsNewsOnce(t *testing.T) {
 		w.Write(func(tx *store.Tx) error { return tx.UnvoidMatch(t.Context(), last) })
 		results("after rebuilds")
 		series("after rebuilds")
+
+		importDuels(t, w, "1,2026-03-01 18:10,insta,ot,a,1,2", "1,2026-03-01 18:10,insta,ot,b,2,1")
+		after(time.Hour)
+		results("after an import")
+		series("after an import")
+		if s, err := l.Series(t.Context(), last); err != nil || s.Record() != (model.Record{Wins: 2, Losses: 1}) || !s.Games[1].Imported() {
+			t.Errorf("want the imported game between the other two, got %+v and %v", s, err)
+		}
+		w.Record(w.Duel("c", 3, "d", 0))
+		results("the next live match", "results: c beats d 3 : 0")
 	})
 }
