@@ -52,10 +52,14 @@ func forEntrantWith(operation func(context.Context, ops.Actor, int64, int64, str
 
 func (p *Portal) signUpPage(r *request) error {
 	return p.withEvent(r, func(e view.Event) error {
-		if own := e.EntrantOf(r.actor.AccountID); own != nil && own.Seed != 0 && isReading(r.c) {
+		switch own := e.EntrantOf(r.actor.AccountID); {
+		case !isReading(r.c):
+		case own != nil && own.Seed != 0:
 			return r.redirect(link.Entry(e.ID, own.ID))
+		case !e.SignUpOpen(e.At):
+			return r.done(link.Event(e.ID), "Sign-up has ended.")
 		}
-		return r.form(templates.SignUpForm(e, r.frame().Now))
+		return r.form(templates.SignUpForm(e))
 	})
 }
 
@@ -72,10 +76,8 @@ func (p *Portal) signUp(r *request) error {
 // nextGame leads to the pairing that the visitor plays next, or else to the event.
 func (p *Portal) nextGame(r *request) error {
 	return p.withEvent(r, func(e view.Event) error {
-		if own := e.EntrantOf(r.actor.AccountID); own != nil {
-			if s := e.Standing(own.ID); s != nil && s.Next != nil {
-				return r.redirect(link.Pairing(e.ID, s.Next.Key))
-			}
+		if own := e.EntrantOf(r.actor.AccountID); own != nil && e.Next(own.ID) != nil {
+			return r.redirect(link.Pairing(e.ID, e.Next(own.ID).Key))
 		}
 		return r.done(link.Event(e.ID), "You have nothing to play now.")
 	})

@@ -27,7 +27,6 @@ func (p *Portal) tournamentRoutes() []guarded {
 		{path: eventRoute + link.NextGame, right: ops.ToEnterEvents, page: p.nextGame},
 		{path: pairingRoute + link.Strike, right: ops.ToActForEntrants, page: p.pairingPage, submit: p.strike},
 
-		{path: entryRoute, right: ops.ToActForEntrants, page: p.entryPage},
 		{path: entryRoute + link.AnswerTeam, right: ops.ToEnterEvents, page: p.eventPage, submit: p.answerTeam},
 		{path: entryRoute + link.CheckIn, right: ops.ToActForEntrants, page: p.entryPage, submit: forEntrant(ts.CheckIn, "Checked in.")},
 		{path: entryRoute + link.Invite, right: ops.ToActForEntrants, page: p.entryPage, submit: forEntrantWith(ts.Invite, "name", "The invitation is sent.")},
@@ -64,6 +63,7 @@ func (p *Portal) tournamentRoutes() []guarded {
 // addTournamentRoutes adds those that are neither guarded nor twins.
 func (p *Portal) addTournamentRoutes() {
 	p.app.Get(link.Calendar, p.handle(p.calendar))
+	p.app.Get(entryRoute, p.handle(p.entryPage))
 	p.app.Get(groupRoute, p.handle(p.groupPage))
 	p.app.Get(link.Live+eventRoute, p.handle(p.eventLive))
 	p.app.Get(link.Live+groupRoute, p.handle(p.groupLive))

@@ -64,7 +64,7 @@ func (p *Portal) liveEvent(r *request, path string, id int64) liveSource {
 func (p *Portal) eventLive(r *request) error {
 	id := r.id("event")
 	return p.sendLive(r, p.liveEvent(r, link.Event(id), id), func(templates.Frame) templ.Component {
-		return templates.EventLive(ask(r, p.league.Event, id), p.league.Now())
+		return templates.EventLive(ask(r, p.league.Event, id))
 	})
 }
 
@@ -114,18 +114,14 @@ func (p *Portal) pairingJSON(r *request) error {
 	return sendJSON(r, api.NewPairingDetail(pairing))
 }
 
-// pairingLive draws the parts as one of the two sides sees them, if asked to. That shows its buttons, and proves nothing.
+// pairingLive draws the parts as an entrant sees them, if asked to. That shows its buttons, and proves nothing.
 func (p *Portal) pairingLive(r *request) error {
-	q, side := r.pairingQuery(), r.number("side", 2)
-	source := liveSource{fmt.Sprint(link.Pairing(q.EventID, q.Key), " ", side), recheckEventsEvery, func() (league.LiveVersion, error) {
-		return p.league.PairingVersion(r.ctx, q)
+	q, own := r.pairingQuery(), r.number("entrant", math.MaxInt32)
+	source := liveSource{fmt.Sprint(link.Pairing(q.EventID, q.Key), " ", own), recheckEventsEvery, func() (league.LiveVersion, error) {
+		return p.league.PairingVersion(r.ctx, q.EventID)
 	}}
 	return p.sendLive(r, source, func(templates.Frame) templ.Component {
-		pairing, own := ask(r, p.league.Pairing, q), bracket.ID(0)
-		if r.err == nil && side != 0 {
-			own = pairing.Sides[side-1]
-		}
-		return templates.PairingLive(pairing, own)
+		return templates.PairingLive(ask(r, p.league.Pairing, q), own)
 	})
 }
 

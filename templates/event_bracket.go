@@ -122,7 +122,10 @@ func (t tree) unfolded() bool {
 	return slices.ContainsFunc(t, func(c column) bool { return c.Unfolded })
 }
 
-func (t tree) title() string { return t[0].Name + " to " + strings.ToLower(t[len(t)-1].Name) }
+// title leaves out the bracket's name, which its panel has.
+func (t tree) title() string {
+	return capital(strings.ToLower(strings.NewReplacer("Winners' ", "", "Losers' ", "").Replace(t[0].Name + " to " + t[len(t)-1].Name)))
+}
 
 func (t tree) progress() progress {
 	var pairings []*bracket.Pairing
@@ -154,6 +157,8 @@ func (n progress) String() string {
 		return "done"
 	case n.ready > 0:
 		return format.Count(n.ready) + " to play"
+	case n.decided > 0:
+		return format.Count(n.decided) + " of " + format.Count(n.total) + " done"
 	}
 	return "to come"
 }

@@ -330,7 +330,7 @@ func pairingCard(e view.Event, p *bracket.Pairing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var13 = []any{pick(p.State == bracket.Ready && e.Running(), "pairing ready", "pairing")}
+			var templ_7745c5c3_Var13 = []any{pick(isNext(e, p), "pairing ready", "pairing")}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var13...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -747,7 +747,7 @@ func groupTable(e view.Event, g *bracket.Group) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = entrantName(e.Entrant(row.Entrant)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = entrantName(e.ID, e.Entrant(row.Entrant)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -15,9 +15,9 @@ import (
 )
 
 // SignUpForm enters a player, or a new team, in an event.
-func SignUpForm(e view.Event, now time.Time) Form {
+func SignUpForm(e view.Event) Form {
 	form := Form{Title: "Sign up for " + e.Title, Intro: eventSummary(e.Tournament), Button: "Sign up", Back: link.Event(e.ID)}
-	if e.CheckIn > 0 && !e.CheckInOpen(now) {
+	if e.CheckIn > 0 && !e.CheckInOpen(e.At) {
 		form.Intro += " Come back to check in, from " + utc(e.CheckInOpensAt()) + " on: whoever has not done so at the start is left out."
 	}
 	if e.OfTeams() {

@@ -692,7 +692,7 @@ func entrantTools(f Frame, e view.Event, entrant *model.Entrant) templ.Component
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "It is back in, and the walkovers that it gave are taken back.")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "The walkovers that their absence gave are taken back.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -716,7 +716,7 @@ func entrantTools(f Frame, e view.Event, entrant *model.Entrant) templ.Component
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "It must then check in again.")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "They must then check in again.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -739,7 +739,7 @@ func entrantTools(f Frame, e view.Event, entrant *model.Entrant) templ.Component
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "You can do that for it at any time before the start.")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "You can do that for them at any time before the start.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -759,7 +759,7 @@ func entrantTools(f Frame, e view.Event, entrant *model.Entrant) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = postForm(f, Form{Action: address + link.Disqualify, Button: "Disqualify", Danger: true, Fields: []Field{PublicReason("Why it is disqualified")}}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f, Form{Action: address + link.Disqualify, Button: "Disqualify", Danger: true, Fields: []Field{PublicReason("Reason to disqualify")}}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1086,12 +1086,7 @@ func StartNote(e view.Event) string {
 		ready += pick(e.Entrants[i].Status == model.EntrantIn && e.Lacks(&e.Entrants[i]) == "", 1, 0)
 	}
 	note := fmt.Sprintf("Ready to play: %d of %s.", ready, entrantCount(e.Tournament, e.Seeded()))
-	return note + pick(ready < e.Seeded(), " The others are left out, as not checked in or short of players.", "")
-}
-
-// isNext reports whether a pairing is the one that both of its entrants play next.
-func isNext(e view.Event, p *bracket.Pairing) bool {
-	return p.State == bracket.Ready && nextPairing(e, p.Sides[0]) == p && nextPairing(e, p.Sides[1]) == p
+	return note + pick(ready < e.Seeded(), " The others are left out, as not checked in"+pick(e.OfTeams(), " or short of players.", "."), "")
 }
 
 // PublicReason asks why something is done.

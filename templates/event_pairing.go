@@ -12,9 +12,9 @@ import (
 	"github.com/sauerworld/sauerworld/templates/format"
 )
 
-// ownSide returns the entrant of a pairing that an actor plays for, or 0.
-func ownSide(p view.Pairing, actor ops.Actor) bracket.ID {
-	if own := p.Event.EntrantOf(actor.AccountID); own != nil && p.Side(own.ID) >= 0 {
+// ownEntrant returns the entrant that an actor plays for, if it is in a pairing or may yet come to it, and else 0.
+func ownEntrant(p view.Pairing, actor ops.Actor) bracket.ID {
+	if own := p.Event.EntrantOf(actor.AccountID); own != nil && (p.Side(own.ID) >= 0 || p.State == bracket.Waiting) {
 		return own.ID
 	}
 	return 0
@@ -42,6 +42,17 @@ func pairingOutcome(p view.Pairing) string {
 		return p.Event.NameOf(p.Winner) + " beats " + p.Event.NameOf(p.Loser) + "."
 	}
 	return p.Event.Result(p.Pairing) + "."
+}
+
+func timeToStrike(p view.Pairing) string {
+	switch left := p.TimeToStrike(); {
+	case left <= time.Minute:
+		return "under a minute"
+	case left > 2*time.Hour:
+		return format.Count(int(left.Hours())) + " hours"
+	default:
+		return format.Count(int(left.Minutes())) + " minutes"
+	}
 }
 
 func deadline(t time.Time) string { return t.UTC().Format("15:04:05 UTC on 2 Jan") }
@@ -111,10 +122,10 @@ func neighboursOf(p view.Pairing) (near []neighbour) {
 		return append(near, neighbour{"If needed: ", winner})
 	}
 	if winner != nil {
-		near = append(near, neighbour{"The winner goes to: ", winner})
+		near = append(near, neighbour{"Next for the winner: ", winner})
 	}
 	if loser != nil && isDrawn(p.Pairing) {
-		near = append(near, neighbour{"The loser goes to: ", loser})
+		near = append(near, neighbour{"Next for the loser: ", loser})
 	}
 	return near
 }

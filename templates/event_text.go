@@ -126,8 +126,10 @@ func entrantState(e view.Event, entrant *model.Entrant) string {
 		return "left"
 	case entrant.Status != model.EntrantIn:
 		return string(entrant.Status)
+	case e.State == model.TournamentOpen && (e.CheckInOpen(e.At) || entrant.Available() < e.TeamSize):
+		return cmp.Or(e.Lacks(entrant), "checked in")
 	case e.State == model.TournamentOpen:
-		return cmp.Or(e.Lacks(entrant), pick(e.CheckIn > 0, "checked in", "entered"))
+		return pick(entrant.CheckedIn, "checked in", "entered")
 	case s != nil && e.Running():
 		return pick(s.Out, "out", "waiting")
 	}
@@ -136,10 +138,10 @@ func entrantState(e view.Event, entrant *model.Entrant) string {
 
 // nextPairing returns what an entrant plays next, or nil.
 func nextPairing(e view.Event, id int64) *bracket.Pairing {
-	if s := e.Standing(id); s != nil && e.Running() {
-		return s.Next
+	if !e.Running() {
+		return nil
 	}
-	return nil
+	return e.Next(id)
 }
 
 // lengths says how many games the pairings of each round take.
@@ -192,4 +194,9 @@ func playerNames(players []model.EntrantPlayer) string {
 		names[i] = p.Name
 	}
 	return format.List(names)
+}
+
+// isNext reports whether a pairing is the one that both of its entrants play next.
+func isNext(e view.Event, p *bracket.Pairing) bool {
+	return p.State == bracket.Ready && nextPairing(e, p.Sides[0]) == p && nextPairing(e, p.Sides[1]) == p
 }

@@ -724,7 +724,7 @@ func pastEvent(t *tournament.Summary) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = entrantName(t.Winner).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = entrantName(t.ID, t.Winner).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

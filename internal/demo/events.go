@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -32,6 +31,8 @@ const (
 var (
 	duelPool = []string{"academy", "douze", "hog2", "kffa", "memento", "metl4", "ot", "turbine"}
 	flagPool = []string{"dust2", "forge", "hallo", "reissen", "tejen"}
+
+	eventTeams = []string{"Late Shift", "Flag & Run", "Rifle Club", "Die Gurken", "Spawn Points", "No Armour"}
 )
 
 const eventRules = `## Fair play
@@ -116,7 +117,7 @@ func (e *events) hold(ctx context.Context, service *stats.Service, until time.Ti
 	e.now = until
 	evening := model.DayOf(until).Time().Add(19 * time.Hour)
 	weekly := settings("Sunday Duels", model.ModeFFA, 1, bracket.Rules{Knockout: bracket.Single, Pool: duelPool, Strikes: 2})
-	weekly.StartsAt, weekly.Capacity = evening.AddDate(0, 0, 7-int(evening.Weekday())), 16
+	weekly.StartsAt, weekly.Capacity, weekly.CheckIn = evening.AddDate(0, 0, 7-int(evening.Weekday())), 16, 0
 	if _, err := e.announce(ctx, weekly, e.duellists(6)); err != nil {
 		return err
 	}
@@ -152,8 +153,8 @@ func (e *events) duellists(count int) (entrants []team) {
 }
 
 func (e *events) clanTeams(count, size int) (teams []team) {
-	for _, c := range e.clans[:count] {
-		t := team{name: fmt.Sprint("Team ", c.Tag)}
+	for i, c := range e.clans[:count] {
+		t := team{name: eventTeams[i]}
 		for _, member := range c.members[:size] {
 			t.players = append(t.players, e.players[member].id)
 		}

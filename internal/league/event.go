@@ -44,16 +44,10 @@ func (l *League) EventVersion(ctx context.Context, id int64) (LiveVersion, error
 	return answer(ctx, l, func(r *reading) (LiveVersion, error) { return r.eventVersion(ctx, id) })
 }
 
-// PairingVersion is [League.LiveVersion] for a pairing's page, which the clock changes too.
-func (l *League) PairingVersion(ctx context.Context, q view.PairingQuery) (LiveVersion, error) {
-	version, err := l.EventVersion(ctx, q.EventID)
-	if err != nil {
-		return version, err
-	}
-	p, err := l.Pairing(ctx, q)
-	if p.Pairing != nil && p.Open() {
-		version.matches = 1 + len(p.Veto.Struck)
-	}
+// PairingVersion is [League.EventVersion] for a pairing's page. It lasts a second at most, since a veto has a clock.
+func (l *League) PairingVersion(ctx context.Context, eventID int64) (LiveVersion, error) {
+	version, err := l.EventVersion(ctx, eventID)
+	version.readAt = l.Now().Unix()
 	return version, err
 }
 

@@ -2,20 +2,22 @@ package league
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/rating"
+	"github.com/sauerworld/sauerworld/internal/tournament"
 	"github.com/sauerworld/sauerworld/internal/view"
 )
 
 // maxCachedEvents is how many events are kept. One of 256 entrants takes about half a megabyte.
 const maxCachedEvents = 128
 
-// eventVersion changes with the event, and once a minute for the ratings behind its chances.
+// eventVersion changes with the event and the hidden matches, and once a minute for the ratings behind its chances.
 func (r *reading) eventVersion(ctx context.Context, id int64) (LiveVersion, error) {
 	revision, err := r.q.TournamentRevision(ctx, id)
-	return LiveVersion{revision: revision, readAt: r.readAt.Unix(), generation: r.generation}, err
+	return LiveVersion{revision: revision, readAt: r.readAt.Unix(), generation: r.generation, matches: len(r.hidings.matches)}, err
 }
 
 // eventCache keeps events for as long as their version lasts, since playing one out for its chances takes milliseconds.
@@ -46,7 +48,7 @@ func (c *eventCache) get(ctx context.Context, r *reading, id int64) (cachedEvent
 		e.version = version
 		c.keep(e)
 	}
-	e.Organiser = r.nameOf(model.PlayerOf(e.OrganiserID))
+	e.At, e.Organiser = r.now, r.nameOf(model.PlayerOf(e.OrganiserID))
 	return e, nil
 }
 
@@ -64,6 +66,9 @@ func (r *reading) loadEvent(ctx context.Context, id int64) (e cachedEvent, err e
 	if err != nil {
 		return e, err
 	}
+	if err := r.hidings.applyToEvent(t); err != nil {
+		return e, err
+	}
 	if e.Event = view.NewEvent(t); e.Bracket == nil || t.State != model.TournamentOpen && !e.Running() {
 		return e, nil
 	}
@@ -75,6 +80,20 @@ func (r *reading) loadEvent(ctx context.Context, id int64) (e cachedEvent, err e
 		e.Chances[e.Bracket.Entrants[i].ID] = chance
 	}
 	return e, nil
+}
+
+// applyToEvent takes the map's name off each game whose match is hidden, unless the organiser has put it in the pool.
+func (h hidings) applyToEvent(t *tournament.Tournament) error {
+	changed := false
+	for i, g := range t.Games {
+		if h.matches[g.MatchID] && !slices.Contains(t.Format.Pool, g.Map) {
+			t.Games[i].Map, changed = model.HiddenText, true
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return t.Build()
 }
 
 // gameChances returns a function that gives one entrant's chance against another, by today's ratings.

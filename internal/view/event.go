@@ -1,6 +1,8 @@
 package view
 
 import (
+	"time"
+
 	"github.com/sauerworld/sauerworld/internal/bracket"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/tournament"
@@ -9,6 +11,8 @@ import (
 // Event is an event with all its entrants and pairings. Many answers share its parts, so none may change them.
 type Event struct {
 	*tournament.Tournament
+	// At is the time of the answer.
+	At time.Time
 	// Organiser is empty if the host runs the event.
 	Organiser string
 	// Bracket is the tournament's, and before the start the one that today's entrants would get. It is nil if they are too few.
@@ -19,7 +23,7 @@ type Event struct {
 	entrants map[int64]*model.Entrant
 }
 
-// NewEvent returns the view of a tournament, without an organiser or chances.
+// NewEvent returns the view of a tournament, without a time, an organiser or chances.
 func NewEvent(t *tournament.Tournament) Event {
 	e := Event{Tournament: t, Bracket: t.Bracket, entrants: make(map[int64]*model.Entrant, len(t.Entrants))}
 	for i := range t.Entrants {
@@ -75,6 +79,14 @@ type Pairing struct {
 
 // Open reports whether the pairing's sides are to strike or play.
 func (p Pairing) Open() bool { return p.Event.Running() && p.State == bracket.Ready && !p.PutOff }
+
+// TimeToStrike returns how long the side whose turn it is still has, rounded up to a minute, or 0 if no clock runs.
+func (p Pairing) TimeToStrike() time.Duration {
+	if !p.Open() || p.Veto.Deadline.IsZero() {
+		return 0
+	}
+	return (p.Veto.Deadline.Sub(p.Event.At) + time.Minute - 1).Truncate(time.Minute)
+}
 
 // Events is the list of events. Those that are open have the soonest first, and the others the latest.
 type Events struct {

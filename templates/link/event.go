@@ -22,7 +22,7 @@ func Group(eventID int64, number int) string {
 	return Event(eventID) + "/groups/" + strconv.Itoa(number)
 }
 
-// Entry is the page on which an entrant's players, and the organiser, act for it.
+// Entry is an entrant's page in an event.
 func Entry(eventID, entrantID int64) string {
 	return Event(eventID) + "/entrants/" + strconv.FormatInt(entrantID, 10)
 }
