@@ -2,6 +2,7 @@ package portal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -84,7 +85,10 @@ func TestCutListsLeadToTheRest(t *testing.T) {
 	for i := range 21 {
 		w.Record(w.Game(model.ModeInsta, fmt.Sprint("map", i), statstest.Line{Player: "pix", Frags: 2}, statstest.Line{Player: "foe0x", Frags: 1}))
 	}
-	s.click(s.page("/clans/Own").reads("10 of 12 are shown"), "See all 12").reads("12 opponents in clan matches", "foe11 1 1-0-0")
+	if !slices.Contains(s.page("/clans/Own").reads("10 of 12 are shown").anchors(), anchor{text: "See all 12", href: "/clans/Own/rivals"}) {
+		t.Error("the clan's page does not lead to all its opponents")
+	}
+	s.page("/clans/Own/rivals").reads("12 opponents in clan matches", "foe11 1 1-0-0")
 	profile := s.page("/players/pix").reads("10 of 12 are shown", "20 of 23 are shown")
 	s.click(profile, "See all 12").reads("foe0x 22 22-0-0", "foe11x 1 1-0-0")
 	s.click(profile, "See all 23").reads("map20 1 100%")

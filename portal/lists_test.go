@@ -72,7 +72,7 @@ func TestRowsAreFromTheirSubjectsPointOfView(t *testing.T) {
 	w.Record(w.TeamGame([]string{"w1", "w2"}, []string{"l1", "l2"}))
 	w.Record(w.TeamGame([]string{"x", "y"}, []string{"l1", "z"}))
 	s.page("/players/l1").reads("l1 Lost 1500 11 : 101 Won 1500")
-	s.page("/matches?clan=Lost").reads("Lost won 0, drew 0 and lost 2", "Lost 1500 11 : 101 Won 1500", "l1 & co.")
+	s.page("/matches?clan=Lost").reads("Lost’s members won 0, drew 0 and lost 2", "Lost 1500 11 : 101 Won 1500", "l1 & co.")
 }
 
 func TestRowSaysWhoLeft(t *testing.T) {

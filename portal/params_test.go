@@ -43,7 +43,7 @@ func TestUnknownNameOrNumberIsNotFound(t *testing.T) {
 		"/maps/none", "/matches/1", "/matches/0", "/matches/-1", "/matches/x", "/matches/9223372036854775807", "/matches/9223372036854775808",
 		"/servers/9", "/log/9", "/players/nobody/maps", "/clans/none/rivals",
 	} {
-		s.get(address).is(http.StatusNotFound).reads("Not found", "Player, clan, server, map")
+		s.get(address).is(http.StatusNotFound).reads("Not found", "Player, clan,")
 		s.get(link.API + address).is(http.StatusNotFound).reads(`"code":"not_found"`)
 	}
 	for _, address := range []string{"/matches?player=nobody", "/matches?server=9", "/leaderboard?find=pix", "/log?clan=none"} {

@@ -33,6 +33,9 @@ func TestOnAPhoneWhatMattersComesFirst(t *testing.T) {
 		}
 
 		b.Open(s.origin + match)
+		if cut := browser.Eval[int](b, `(e => e.scrollWidth - e.clientWidth)(document.querySelector(".scroller:has(.scoreboard)"))`); cut > 0 {
+			t.Errorf("at %d px the scoreboard's last column loses %d px", width, cut)
+		}
 		browser.Eval[bool](b, `document.querySelector(".all-columns").click(), true`)
 		const want = "[Player Flags Frags Deaths K/D Damage Accuracy Teamkills Rating]"
 		if got := fmt.Sprint(b.Texts(".wide-table:has(:checked) .scoreboard thead th")); got != want {

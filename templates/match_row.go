@@ -19,7 +19,10 @@ func subjectOf(q view.MatchQuery) subject {
 	return subject{q.Player, q.SecondPlayer, q.Clan, q.SecondClan}
 }
 
-func (s subject) name() string { return cmp.Or(s.Player, s.SecondPlayer, s.ClanTag, s.SecondClan) }
+// subjectName says whose results a query's list has. Outside its clan matches, a clan's are its members'.
+func subjectName(q view.MatchQuery) string {
+	return cmp.Or(q.Player, q.SecondPlayer, cmp.Or(q.Clan, q.SecondClan)+pick(q.Ladder == model.ClanLadder, "", "’s members"))
+}
 
 // parties returns those whom the subject names, in order.
 func (s subject) parties() (parties []party) {
