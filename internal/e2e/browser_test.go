@@ -57,14 +57,6 @@ func demoPages(node *testenv.Node) []string {
 	return append(pages, slices.Sorted(maps.Values(sorts))...)
 }
 
-// sticksOut names the first thing that makes the page scroll sideways or that leaves its panel.
-const sticksOut = `(() => {
-	const root = document.documentElement;
-	if (root.scrollWidth > root.clientWidth) return "the page, by " + (root.scrollWidth - root.clientWidth) + " px";
-	const wide = [...document.querySelectorAll(".panel table")].find(t => t.offsetWidth > t.closest(".panel").offsetWidth);
-	return wide ? wide.innerText.slice(0, 80) : "";
-})()`
-
 func TestChromiumWalksTheDemo(t *testing.T) {
 	t.Parallel()
 	b := browser.Start(t)

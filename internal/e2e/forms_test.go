@@ -44,8 +44,8 @@ func (w *formWalk) inspect(page string) {
 			w.t.Errorf("%s, %s: %s", page, scheme, finding)
 		}
 	}
-	if what := browser.Eval[string](w.Browser, sticksOut); what != "" {
-		w.t.Errorf("%s: too wide: %s", page, what)
+	for _, misfit := range w.Misfits() {
+		w.t.Errorf("%s: %s", page, misfit)
 	}
 	const forms = `[...document.querySelectorAll("form[method=post]")]`
 	for _, action := range browser.Eval[[]string](w.Browser, forms+`.map(f => f.getAttribute("action"))`) {
