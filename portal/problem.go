@@ -17,8 +17,14 @@ import (
 // retrySeconds is how long a visitor is asked to wait for the database.
 const retrySeconds = "5"
 
-// fail answers for an error from the router or a middleware.
+// fail answers for an error from the server, the router or a middleware.
 func (p *Portal) fail(c *fiber.Ctx, err error) error {
+	if len(c.Request().Header.Host()) == 0 {
+		// No request could be read, as on a spare connection that a browser opens and leaves
+		// silent. Asking who sent it would take that browser for a proxy that names no client.
+		status, _, _ := classify(err)
+		return c.SendStatus(status)
+	}
 	return p.explain(p.newRequest(context.Background(), c), err)
 }
 
