@@ -16,21 +16,35 @@ const seriesReach = model.SecondsPerDay
 // A clan can field two teams at once, so a game against a third ends no war.
 func (r *reading) gamesBetweenClans(clanID, rivalID int64) []seriesGame {
 	parts, rivals := r.index.ofClan.at(clanID), r.index.rivals.at(clanID)
-	var games []seriesGame
-	for i, p := range parts {
-		if rivalID != 0 && int64(rivals[i]) != rivalID {
-			continue
-		}
-		if h := &r.index.heads[p.at]; h.counted {
-			games = append(games, seriesGame{id: int64(h.id), endedAt: int64(h.endedAt), rival: int64(rivals[i]), result: p.outcome.result()})
+	if len(parts) == 0 {
+		return nil
+	}
+	wanted := func(i int) bool {
+		return (rivalID == 0 || int64(rivals[i]) == rivalID) && r.index.heads[parts[i].at].counted
+	}
+
+	// Counting the games of each rival gives them their places, in which they are all but in order already.
+	next := make([]int32, slices.Max(rivals)+2)
+	for i, rival := range rivals {
+		if wanted(i) {
+			next[rival+1]++
 		}
 	}
-	slices.SortFunc(games, func(a, b seriesGame) int {
-		if a.rival != b.rival {
-			return cmp.Compare(a.rival, b.rival)
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	games := make([]seriesGame, next[len(next)-1])
+	for i, rival := range rivals {
+		if h := &r.index.heads[parts[i].at]; wanted(i) {
+			games[next[rival]] = seriesGame{id: int64(h.id), endedAt: int64(h.endedAt), rival: int64(rival), result: parts[i].outcome.result()}
+			next[rival]++
 		}
-		return byTime(a, b)
-	})
+	}
+	var start int32
+	for _, end := range next {
+		slices.SortFunc(games[start:end], byTime)
+		start = end
+	}
 	return games
 }
 

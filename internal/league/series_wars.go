@@ -47,12 +47,9 @@ func (r *reading) wars(ctx context.Context, clanID, rivalID int64, outcome view.
 	if shown.Challenges, err = r.challenges(ctx, clanID, rivalID, all); err != nil {
 		return shown, err
 	}
-	counts := map[view.WarOutcome]*int64{
-		view.WarWon: &shown.Record.Wins, view.WarDrawn: &shown.Record.Draws, view.WarLost: &shown.Record.Losses, view.WarOpen: &shown.Record.Open,
-	}
 	selected := slices.DeleteFunc(all, func(w war) bool {
 		got := r.outcomeOf(w)
-		*counts[got]++
+		shown.Record.Add(got)
 		return outcome != view.AnyOutcome && got != outcome
 	})
 
@@ -82,8 +79,10 @@ func (w war) record() (games model.Record) {
 }
 
 // warsOf returns a clan's wars, against one rival or, for 0, against all, in the order in which they began.
-func (r *reading) warsOf(clanID, rivalID int64) (wars []war) {
-	for run := range runs(r.gamesBetweenClans(clanID, rivalID)) {
+func (r *reading) warsOf(clanID, rivalID int64) []war {
+	games := r.gamesBetweenClans(clanID, rivalID)
+	wars := make([]war, 0, len(games)/2)
+	for run := range runs(games) {
 		wars = append(wars, run)
 	}
 	slices.SortFunc(wars, func(a, b war) int { return byTime(a[0], b[0]) })

@@ -121,6 +121,20 @@ type WarRecord struct {
 	Open int64
 }
 
+// Add counts one more war.
+func (r *WarRecord) Add(outcome WarOutcome) {
+	switch outcome {
+	case WarWon:
+		r.Wins++
+	case WarDrawn:
+		r.Draws++
+	case WarLost:
+		r.Losses++
+	default:
+		r.Open++
+	}
+}
+
 // Of returns the number of wars with an outcome.
 func (r WarRecord) Of(outcome WarOutcome) int64 {
 	return map[WarOutcome]int64{AnyOutcome: r.Games() + r.Open, WarWon: r.Wins, WarDrawn: r.Draws, WarLost: r.Losses, WarOpen: r.Open}[outcome]
