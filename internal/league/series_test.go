@@ -104,8 +104,8 @@ func TestAWarOutlastsSubstitutesAndASecondTeam(t *testing.T) {
 		expect(t, "war", seriesText(t, l, 3), "war FR 2:1 [1 3 4]")
 		expect(t, "players", len(must(l.Series(t.Context(), 1)).Sides[0].Players), 3)
 
-		for minutes, want := range map[time.Duration]string{70: "{{0 0 1} 1} false", 71: "{{1 0 1} 0} true"} {
-			l.Now = func() time.Time { return evening.Add(minutes * time.Minute) }
+		for minutes, want := range map[int]string{70: "{{0 0 1} 1} false", 71: "{{1 0 1} 0} true"} {
+			l.Now = func() time.Time { return evening.Add(time.Duration(minutes) * time.Minute) }
 			expect(t, "record", fmt.Sprint(must(l.Clan(t.Context(), "fr")).Wars.Record, must(l.Series(t.Context(), 1)).Over()), want)
 		}
 	})
