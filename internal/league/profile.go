@@ -106,15 +106,3 @@ func modeTotals(byMode *model.TotalsByMode) (modes []view.ModeTotals) {
 }
 
 func subtotalMatches(t summary.Subtotal) int64 { return t.Matches }
-
-// most returns the n items with the highest count, highest first. Equal ones keep their order.
-func most[T any](items []T, n int, count func(T) int64) []T {
-	var best []T
-	for _, item := range items {
-		at, _ := slices.BinarySearchFunc(best, count(item), func(kept T, c int64) int { return cmp.Or(cmp.Compare(c, count(kept)), -1) })
-		if at < n {
-			best = first(slices.Insert(best, at, item), n)
-		}
-	}
-	return best
-}
