@@ -78,6 +78,18 @@ func TestAKilledImportIsRemovedOnceItsLeaseIsOver(t *testing.T) {
 	})
 }
 
+func TestOnlyALivingImportHoldsUpATakeBack(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	first := s.bring(season()[0])
+	_, err := history.Write(t.Context(), s.Store, s.request(season()...), s.Now)
+	s.must(err)
+	_, err = s.ops.TakeBackImport(t.Context(), host, first.Import)
+	testenv.MustHold(t, fmt.Sprint(err), "under way")
+	s.SetTime(day(100).Add(time.Minute))
+	s.takeBack(first.Import)
+	s.mustHaveOnly(0)
+}
+
 func TestANameThatIsRegisteredMeanwhileGetsNoMatches(t *testing.T) {
 	s := newSite(t, storetest.SQLite(t))
 	request := s.request(season()...)

@@ -48,7 +48,7 @@ func (s *Service) Imports(ctx context.Context, actor Actor) ([]model.Import, err
 // After that the matches are deleted, and so are the unclaimed accounts that have no others.
 func (s *Service) TakeBackImport(ctx context.Context, actor Actor, id int64) (taken model.Import, err error) {
 	err = s.commit(ctx, actor, ToImport, func(tx *store.Tx) (e model.LogEntry, err error) {
-		taken, err = tx.TakeBackImport(ctx, id)
+		taken, err = tx.TakeBackImport(ctx, id, s.cfg.Now())
 		return model.LogEntry{Event: model.EventImportTakenBack, Params: []string{strconv.FormatInt(id, 10), model.CountMatches(taken.Matches)}}, err
 	})
 	return taken, err

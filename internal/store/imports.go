@@ -99,7 +99,10 @@ func (tx *Tx) AbandonImport(ctx context.Context, id int64) error {
 // TakeBackImport takes a whole import out of history, and returns it. Totals and ratings are then due to be rebuilt.
 // It returns NotFound, or Conflict while an event has one of the matches, or another import is being written,
 // which may lean on this one's matches and accounts.
-func (tx *Tx) TakeBackImport(ctx context.Context, id int64) (taken model.Import, err error) {
+func (tx *Tx) TakeBackImport(ctx context.Context, id int64, now time.Time) (taken model.Import, err error) {
+	if err := tx.exec(ctx, "UPDATE imports SET state = ? WHERE "+writerDied(now), model.ImportDropped); err != nil {
+		return taken, err
+	}
 	imports, err := tx.Imports(ctx)
 	if err != nil {
 		return taken, err
@@ -129,10 +132,13 @@ func (tx *Tx) TakeBackImport(ctx context.Context, id int64) (taken model.Import,
 }
 
 // ImportToRemove returns the id of an import that has been dropped, or whose writer has died, or 0.
-// A heartbeat far ahead is from a wrong clock, and holds nothing up.
 func (q Queries) ImportToRemove(ctx context.Context, now time.Time) (int64, error) {
-	return q.number(ctx, "SELECT MIN(id) FROM imports WHERE state = ? OR state = ? AND heartbeat NOT BETWEEN ? AND ?",
-		model.ImportDropped, model.ImportWriting, now.Add(-importLease).Unix(), now.Add(importLease).Unix())
+	return q.number(ctx, "SELECT MIN(id) FROM imports WHERE state = ? OR "+writerDied(now), model.ImportDropped)
+}
+
+// writerDied spells the condition that an import's lease is over. A heartbeat far ahead is from a wrong clock, and holds nothing up.
+func writerDied(now time.Time) string {
+	return fmt.Sprintf("state = %d AND heartbeat NOT BETWEEN %d AND %d", model.ImportWriting, now.Add(-importLease).Unix(), now.Add(importLease).Unix())
 }
 
 // RemoveSomeOfImport takes one step, short enough to hold up no other writer, in removing what [Queries.ImportToRemove]
