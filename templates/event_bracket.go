@@ -37,7 +37,7 @@ type column struct {
 // byeCell keeps the place of a pairing that is not drawn.
 const byeCell = "bye"
 
-// layOut arranges a knockout. The grand final ends the winners' bracket.
+// layOut arranges a knockout. The grand final, or the pairing for third place, ends the winners' bracket.
 func layOut(b *bracket.Bracket) (parts []bracketPart) {
 	add := func(title string, stages ...bracket.Stage) {
 		rounds := slices.DeleteFunc(slices.Clone(b.Rounds), func(r *bracket.Round) bool {
@@ -47,9 +47,8 @@ func layOut(b *bracket.Bracket) (parts []bracketPart) {
 			parts = append(parts, bracketPart{title, plant(rounds)})
 		}
 	}
-	add(pick(b.Rules.Knockout == bracket.Double, "Winners' bracket", "Bracket"), bracket.Winners, bracket.GrandFinal)
+	add(pick(b.Rules.Knockout == bracket.Double, "Winners' bracket", "Bracket"), bracket.Winners, bracket.GrandFinal, bracket.ThirdPlace)
 	add("Losers' bracket", bracket.Losers)
-	add("Third place", bracket.ThirdPlace)
 	return parts
 }
 
@@ -105,7 +104,7 @@ func cellsOf(rounds []*bracket.Round, at int) []string {
 		case !isDrawn(p):
 			cells[i] = byeCell
 			continue
-		case at+1 == len(rounds):
+		case at+1 == len(rounds) || p.WinnerTo == nil:
 		case len(rounds[at+1].Pairings) == len(pairings):
 			cells[i] = "on"
 		default:
@@ -187,6 +186,7 @@ func newCardRow(e view.Event, p *bracket.Pairing, side int) cardRow {
 	}
 	row := cardRow{Seed: format.Count(e.Bracket.Entrant(id).Seed), Name: e.NameOf(id), Score: gamesWon(e, p, side)}
 	switch {
+	case p.State == bracket.Bye:
 	case p.Winner == id:
 		row.Class = "won"
 	case p.Winner != 0 || p.State == bracket.Walkover:

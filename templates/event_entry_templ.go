@@ -1052,7 +1052,7 @@ func entryAdvice(e view.Event, entrant *model.Entrant) string {
 	case next != nil:
 		return next.Round.Name + ", once the opponent is known."
 	case e.State != model.TournamentOpen:
-		return "Nothing to play now."
+		return pick(entrantState(e, entrant) == "out", "Knocked out.", "Nothing to play now.")
 	case missing > 0:
 		return "The team needs " + format.Plural(missing, "more player", "more players") + " before the start, on " + utc(e.StartsAt) + "."
 	case e.CheckIn == 0 || entrant.CheckedIn:

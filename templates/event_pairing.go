@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/sauerworld/sauerworld/internal/bracket"
@@ -37,12 +38,14 @@ func pairingOutcome(p view.Pairing) string {
 	case p.State == bracket.Bye:
 		return p.Event.NameOf(p.Winner) + " has no opponent, and goes on."
 	case p.State == bracket.Ruled:
-		return p.Event.Result(p.Pairing) + ", by the organiser’s word."
+		return keepScoreWhole(p.Event.Result(p.Pairing)) + ", by the organiser’s word."
 	case p.State == bracket.Played && p.BestOf() == 1 && p.Winner != 0:
 		return p.Event.NameOf(p.Winner) + " beats " + p.Event.NameOf(p.Loser) + "."
 	}
-	return p.Event.Result(p.Pairing) + "."
+	return keepScoreWhole(p.Event.Result(p.Pairing)) + "."
 }
+
+func keepScoreWhole(text string) string { return strings.ReplaceAll(text, " : ", "\u00a0:\u00a0") }
 
 func timeToStrike(p view.Pairing) string {
 	switch left := p.TimeToStrike(); {
@@ -75,7 +78,7 @@ func gamesOn(v bracket.Veto, name string) string {
 		}
 	}
 	if len(v.Maps) == 1 {
-		return "The map to play"
+		return "The pairing’s map"
 	}
 	return pick(len(numbers) == 1, "Game ", "Games ") + format.List(numbers)
 }

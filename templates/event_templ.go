@@ -703,7 +703,7 @@ func entrantsAndRules(e view.Event) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if e.Chances != nil {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "Chances come from today’s ratings and what is left to play.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "Chances go by what is left to play and by today’s strength, which games on other ladders tell of too.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
