@@ -35,6 +35,7 @@ func (n *node) addLobby(context.Context) error {
 	// Added first, so that it is still there to log the last visitors' leaving.
 	n.addTask("public log", log.Run)
 	n.addTask(roleLobby, l.Run)
+	n.addTask("duel news", commands.FollowDuels)
 
 	host, port, _ := net.SplitHostPort(localAddr(bound.String()))
 	n.announce(roleLobby, game.LocalAddr(), fmt.Sprintf("in the game, type /connect %s %s", host, port))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/cubescript"
+	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/presence"
@@ -22,9 +23,12 @@ type LobbyConfig struct {
 	Directory *account.Directory
 	Store     *store.Store
 	Stats     Stats
+	League    *league.League
 	Site      *sitetext.Mirror
 	// PortalURL, unless it is nil, returns where players find the portal, or "".
 	PortalURL func() string
+	// PublicHost is the name by which players reach this machine, or empty.
+	PublicHost string
 	// Domain is the auth domain of everyday keys.
 	Domain string
 	Logger *slog.Logger
@@ -34,6 +38,7 @@ type LobbyConfig struct {
 type Lobby struct {
 	cfg   LobbyConfig
 	lines cubescript.Lines
+	news  duelNews
 }
 
 // NewLobby returns the lobby's adapter.

@@ -1,6 +1,12 @@
 package store
 
-// queueTables are the tables of [migrateQueue] that backups hold, each since schema 19.
+// queueTables is empty: a wish for a duel is stale by the time that a backup is restored.
 var queueTables []backupTable
 
-func migrateQueue(*migrator) {}
+// migrateQueue adds players' wishes for a duel.
+func migrateQueue(m *migrator) {
+	m.createTables(table{
+		name: "game_wishes", key: "account_id",
+		columns: []string{"account_id BIGINT", "standing BOOLEAN", "changed_at BIGINT", "wish TEXT"},
+	})
+}
