@@ -88,8 +88,19 @@ type OwnData struct {
 	// Organised has the ids of the events that the account organises.
 	Organised []int64     `json:"organised_events"`
 	SignIns   []OwnSignIn `json:"sign_ins"`
+	// Wish is the latest for a duel, while that is kept.
+	Wish *OwnWish `json:"wish_for_a_duel"`
 	// Log is newest first.
 	Log []OwnLogEntry `json:"log"`
+}
+
+// OwnWish is a wish for a duel.
+type OwnWish struct {
+	Ladder  string    `json:"ladder"`
+	AskedAt time.Time `json:"asked_at"`
+	EndedAt time.Time `json:"ended_at,omitzero"`
+	// LetDownAt is when the player last did not come to a duel.
+	LetDownAt time.Time `json:"missed_a_duel_at,omitzero"`
 }
 
 // OwnSignIn is a browser that is signed in.
@@ -132,6 +143,9 @@ func (s *Service) OwnData(ctx context.Context, actor Actor) (data OwnData, err e
 		if data.Events, data.Organised, err = ownTournaments(ctx, q, actor.AccountID); err != nil {
 			return err
 		}
+		if data.Wish, err = s.ownWish(ctx, q, actor.AccountID); err != nil {
+			return err
+		}
 		for filter := (model.LogFilter{AccountID: actor.AccountID, Paging: model.Paging{Limit: model.MaxLimit}}); ; {
 			page, err := q.LogPage(ctx, filter)
 			for _, e := range page.Items {
@@ -154,4 +168,14 @@ func ownTournaments(ctx context.Context, q store.Queries, accountID int64) (ente
 		organised = append(organised, list[i].ID)
 	}
 	return entered, organised, err
+}
+
+func (s *Service) ownWish(ctx context.Context, q store.Queries, accountID int64) (own *OwnWish, err error) {
+	wishes, err := q.Wishes(ctx, s.cfg.Now(), accountID)
+	for _, w := range wishes {
+		if w.AccountID == accountID {
+			own = &OwnWish{Ladder: w.Ladder.String(), AskedAt: w.AskedAt, EndedAt: w.EndedAt, LetDownAt: w.LetDownAt}
+		}
+	}
+	return own, err
 }

@@ -18,7 +18,7 @@ import (
 // erasedWithAccount lists the tables whose rows are an account's own, and go when it is erased.
 var erasedWithAccount = []string{
 	"account_names", "admin_keys", "clan_invitations", "clan_requests", "sign_ins", "sign_in_codes",
-	"ban_ends", "server_owners", "owner_codes", "lobby_visitors", "tournament_players", "unclaimed_accounts",
+	"ban_ends", "server_owners", "owner_codes", "lobby_visitors", "tournament_players", "unclaimed_accounts", "game_wishes",
 }
 
 // Nicknames returns the folded nicknames that an account has had in matches and in the lobby, the most used first.
