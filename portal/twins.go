@@ -45,7 +45,7 @@ func (p *Portal) twins() []twin {
 		{link.Log, p.logPage, p.logJSON, "The public log, newest first", "/log?kind=clan"},
 		{link.Log + "/:id", p.logEntryPage, p.logEntryJSON, "One entry of the log", "/log/{entry}"},
 		{link.Search, p.searchPage, p.searchJSON, "Players, clans, events, servers and maps by part of a name", "/search?q=a"},
-	}, p.careerTwins(), p.seriesTwins(), p.tournamentTwins())
+	}, p.careerTwins(), p.seriesTwins(), p.tournamentTwins(), p.playTwins())
 }
 
 func (p *Portal) addTwins() {

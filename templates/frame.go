@@ -69,6 +69,7 @@ type choice struct {
 
 func sections(current string) []choice {
 	menu := []choice{
+		{Text: "Play", Value: link.Play},
 		{Text: "Ladders", Value: link.Leaderboard},
 		{Text: "Matches", Value: link.Matches},
 		{Text: "Events", Value: link.Events},

@@ -27,7 +27,7 @@ func demoPages(node *testenv.Node) []string {
 		link.Leaderboard + "?by=frags&find=" + longest, link.Matches, link.Matches + "?mode=1&player=" + longest,
 		link.Player(longest), link.Player(demo.Newcomer), link.Versus(longest, "q?a#z/"), link.Map("ot"), link.Search + "?q=o",
 		link.Integration("spaghettimod"), link.APIGuide, link.Leaderboard + "?by=accuracy&find=the_longest", link.ServerMaps(1),
-		link.Player(longest) + link.Maps, link.Events,
+		link.Player(longest) + link.Maps, link.Events, link.Play,
 	}
 	// Of the things that differ in how they are drawn, one of each sort.
 	sorts := map[string]string{}
