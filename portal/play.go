@@ -38,7 +38,7 @@ func (p *Portal) askForDuel(r *request) error {
 		return err
 	}
 	r.err = p.ops.Duels(p.league).Ask(r.ctx, r.actor, ladder, false)
-	return r.done(link.Play, "You have asked for an "+ladder.Title()+". Keep this page open, or wait in the lobby.")
+	return r.done(link.Play, "You have asked for an "+ladder.Title()+". Keep this page in view, or wait in the lobby.")
 }
 
 func (p *Portal) withdrawDuel(r *request) error {
