@@ -59,6 +59,8 @@ func (w *formWalk) slip(page string) (refused bool) {
 	if browser.Eval[int](w.Browser, fields+`.map(field => field.value = "\u0007 ?").length`) == 0 {
 		return false
 	}
+	// The browser would hold the form back for an empty field of another type, such as a date.
+	browser.Eval[bool](w.Browser, `document.querySelector("main .form").noValidate = true`)
 	status := w.Follow("main .form button")
 	if status >= http.StatusInternalServerError || len(w.Texts("h1")) != 1 || status != http.StatusOK && len(w.Texts("[role=alert]")) == 0 {
 		w.t.Errorf("%s: after a slip, status %d: %q", page, status, w.Texts("main"))
