@@ -28,7 +28,7 @@ func (p *Portal) guardedRoutes() []guarded {
 		p.consoleRoutes(),
 		p.reportRoutes(),
 		p.serverOwnerRoutes(),
-		p.tournamentRoutes(), p.seriesRoutes(),
+		p.tournamentRoutes(), p.seriesRoutes(), p.playRoutes(),
 	)
 }
 

@@ -71,7 +71,6 @@ func (p *Portal) addRoutes() {
 
 	p.addGuardedRoutes()
 	p.addTournamentRoutes()
-	p.addSeriesRoutes()
 	p.addPlayRoutes()
 	p.addExportRoutes()
 	p.addTwins()

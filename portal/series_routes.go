@@ -20,6 +20,3 @@ func (p *Portal) seriesRoutes() []guarded {
 		{path: clan + link.AnswerChallenge, right: ops.ToLeadClans, submit: p.answerChallenge},
 	}
 }
-
-// addSeriesRoutes adds those that are neither guarded nor twins.
-func (p *Portal) addSeriesRoutes() {}

@@ -54,6 +54,7 @@ func (n *node) newLobbyCommands(log *publiclog.Writer) (*presence.Room, *command
 	room := presence.NewRoom(presence.Config{Directory: n.accounts, Store: n.store, Log: log, Trust: n.Trust, Now: time.Now})
 	return room, command.NewLobby(command.LobbyConfig{
 		Ops: operations, Room: room, Directory: n.accounts, Store: n.store, Stats: leagueFigures{n.league}, Domain: n.Domain, Logger: n.log,
+		League: n.league, PublicHost: n.PublicHost,
 		// The lobby cannot tell at which address a visitor has reached it, so it names the portal only if the settings do.
 		Site: n.site, PortalURL: func() string { return n.publicPortalURL(netip.AddrFrom4([4]byte{127, 0, 0, 1})) },
 	})

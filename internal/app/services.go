@@ -67,6 +67,7 @@ func (n *node) addServices() {
 	}
 	if n.plays(rolePortal) || n.plays(roleLobby) {
 		n.addTask("site", n.site.Run)
+		n.addTask("duels", n.pairDuels)
 	}
 	if n.plays(rolePortal) {
 		n.addTask("league", n.league.Run)

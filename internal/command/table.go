@@ -45,8 +45,8 @@ func commandNamed(name string) (command, bool) {
 
 // commands returns the command table, in the order in which help lists it.
 func commands() []command {
-	return slices.Concat(basicCommands(), selfServiceCommands(), tournamentCommands(), lobbyOrderCommands(), staffCommands(),
-		importCommands(), webhookCommands())
+	return slices.Concat(basicCommands(), selfServiceCommands(), playCommands(), tournamentCommands(),
+		lobbyOrderCommands(), staffCommands(), importCommands(), webhookCommands())
 }
 
 func basicCommands() []command {

@@ -21,6 +21,7 @@ import (
 // TestCluster runs two nodes on three Galera members. Each node writes to a
 // member of its own, so their transactions conflict, and falls back on the third.
 func TestCluster(t *testing.T) {
+	t.Parallel()
 	members, players := testenv.StartGalera(t, 3), newRoster()
 	fallback := "?fallback=" + members[2].Addr
 	players.importInto(t, members[0].URL)

@@ -30,6 +30,7 @@ func duelNumber(t *testing.T, text string) int {
 }
 
 func TestRealDuelsReachTheLeaderboard(t *testing.T) {
+	t.Parallel()
 	duels := testenv.Duels(t)
 	keys, frags := map[string]auth.PrivateKey{}, map[string]int{}
 	for _, duel := range duels {

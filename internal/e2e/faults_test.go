@@ -37,6 +37,7 @@ func newReporters(t *testing.T, node *testenv.Node, n int) []*reporter {
 }
 
 func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
+	t.Parallel()
 	testenv.EachDB(t, func(t *testing.T, db string) {
 		const kills = 20
 		players := newRoster()
@@ -234,6 +235,7 @@ func TestDiskIsFullForAWhile(t *testing.T) {
 }
 
 func TestSIGTERMFinishesWhatIsInFlight(t *testing.T) {
+	t.Parallel()
 	players := newRoster()
 	player := players[0]
 	node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, testenv.SQLite(t))})

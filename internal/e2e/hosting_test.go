@@ -59,6 +59,7 @@ func checkHealth(t *testing.T, node *testenv.Node, args ...string) (string, erro
 }
 
 func TestEachRoleRunsOnANodeOfItsOwn(t *testing.T) {
+	t.Parallel()
 	players := newRoster()
 	db := players.importInto(t, testenv.MySQL(t))
 	master := testenv.Serve(t, testenv.NodeConfig{DB: db, Args: []string{"--roles", "master"}})
@@ -83,6 +84,7 @@ func TestEachRoleRunsOnANodeOfItsOwn(t *testing.T) {
 }
 
 func TestNodesMayStartTogetherOnAnEmptyDatabase(t *testing.T) {
+	t.Parallel()
 	testenv.EachDB(t, func(t *testing.T, db string) {
 		var nodes []*testenv.Process
 		for range 3 {
@@ -99,6 +101,7 @@ func TestNodesMayStartTogetherOnAnEmptyDatabase(t *testing.T) {
 }
 
 func TestPortalServesHTTPS(t *testing.T) {
+	t.Parallel()
 	pem, roots := filepath.Join(t.TempDir(), "site.pem"), x509.NewCertPool()
 	roots.AddCert(testenv.WriteCertificate(t, pem))
 	flags := []string{"--tls-cert", pem, "--tls-key", pem}
@@ -119,6 +122,7 @@ func TestPortalServesHTTPS(t *testing.T) {
 }
 
 func TestServerBehindAProxyIsListedAtItsOwnAddress(t *testing.T) {
+	t.Parallel()
 	players, proxyPort := newRoster(), testenv.FreeAddr(t)
 	node := testenv.Serve(t, testenv.NodeConfig{
 		DB:   players.importInto(t, testenv.SQLite(t)),
@@ -137,6 +141,7 @@ func TestServerBehindAProxyIsListedAtItsOwnAddress(t *testing.T) {
 }
 
 func TestMetricsCountWorkAndKeepThePassword(t *testing.T) {
+	t.Parallel()
 	players := newRoster()
 	node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, testenv.SQLite(t))})
 	if err := newTraffic(t, players, 0).report(t.Context(), newReporter(t, node)); err != nil {

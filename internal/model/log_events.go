@@ -272,4 +272,4 @@ var logWordings = slices.Concat([]logWording{
 	{EventCommandRan, LogCommand, `ran "{text}".`},
 	{EventCommandRefused, LogCommand, `tried "{text}" and was refused: {text}.`},
 	{EventCommandAbandoned, LogCommand, `tried "{text}", and left before it was done.`},
-}, importWordings, tournamentWordings, seriesWordings, webhookWordings, queueWordings)
+}, importWordings, tournamentWordings, seriesWordings, webhookWordings)

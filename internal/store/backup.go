@@ -70,7 +70,7 @@ var backupTables = slices.Concat([]backupTable{
 	{name: "clan_tags", since: 11},
 	{name: "clan_invitations", since: 11},
 	{name: "clan_requests", since: 11},
-}, importTables, ratingTables, tournamentTables, seriesTables, webhookTables, queueTables)
+}, importTables, tournamentTables, seriesTables, webhookTables)
 
 func tablesOf(schema int) []backupTable {
 	return slices.DeleteFunc(slices.Clone(backupTables), func(t backupTable) bool { return t.since > schema || t.until != 0 && t.until <= schema })

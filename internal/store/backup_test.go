@@ -74,7 +74,7 @@ func fillEveryTable(t *testing.T, location string) *store.Store {
 
 var leftOutOfBackups = []string{
 	"goose_db_version", "sqlite_sequence", "masters", "sign_ins", "sign_in_codes", "lobby_visitors", "lobby_orders", "owner_codes",
-	"certificates", "webhook_lease", "webhook_outbox",
+	"certificates", "webhook_lease", "webhook_outbox", "game_wishes",
 }
 
 // fillEmptyTables gives each table that is still empty a row of ones, so that a backup which lacks it is found out.

@@ -1,9 +1,6 @@
 package store
 
-// queueTables is empty: a wish for a duel is stale by the time that a backup is restored.
-var queueTables []backupTable
-
-// migrateQueue adds players' wishes for a duel.
+// migrateQueue adds players' wishes for a duel. Backups leave them out, as they are stale by the time of a restore.
 func migrateQueue(m *migrator) {
 	m.createTables(table{
 		name: "game_wishes", key: "account_id",

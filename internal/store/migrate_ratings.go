@@ -8,6 +8,3 @@ func migrateRatings(m *migrator) {
 		m.addColumn(table, "skill BLOB")
 	}
 }
-
-// ratingTables are the tables of [migrateRatings] that backups hold: it makes none.
-var ratingTables []backupTable

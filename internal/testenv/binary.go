@@ -3,11 +3,14 @@ package testenv
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -18,7 +21,7 @@ const module = "github.com/sauerworld/sauerworld"
 // buildDir holds the binary for the length of a test run. Main owns it.
 var buildDir string
 
-// Main runs a package's tests and then removes the binary that they built.
+// Main runs a package's tests, more at once than -parallel's default, and then removes the binary that they built.
 // A package that uses [Binary], [Run] or [Serve] calls it from TestMain.
 func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "sauerworld-test-")
@@ -27,6 +30,10 @@ func Main(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	buildDir = dir
+	// These tests mostly wait for the game's clock or a timeout, so one for each core would only add up their minutes.
+	if err := flag.Set("test.parallel", strconv.Itoa(5*runtime.NumCPU())); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 

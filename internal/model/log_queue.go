@@ -1,3 +1,0 @@
-package model
-
-var queueWordings []logWording
