@@ -77,12 +77,14 @@ linters:
             - $gostd
             - golang.org/x
             - github.com/sauerworld/sauerworld/auth/internal
+            - github.com/sauerworld/sauerworld/internal/bracket
             - github.com/sauerworld/sauerworld/internal/model
             - github.com/sauerworld/sauerworld/internal/story
             - github.com/sauerworld/sauerworld/internal/summary
+            - github.com/sauerworld/sauerworld/internal/tournament
             - github.com/sauerworld/sauerworld/master/record
         without-database:
-          files: ["**/internal/bracket/**", "**/internal/judge/**", "**/internal/story/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
+          files: ["**/internal/bracket/**", "**/internal/pickup/**", "**/internal/tournament/**", "**/internal/judge/**", "**/internal/story/**", "**/internal/summary/**", "**/internal/secret/**", "**/internal/cubescript/**", "!$test"]
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/store, desc: "these are pure: they work on what they are given" }
         below-services:
@@ -108,7 +110,7 @@ linters:
             - { pkg: github.com/sauerworld/sauerworld/internal/stats, desc: imports run one way }
         below-ops:
           files: ["**/internal/account/**", "**/internal/league/**", "**/internal/mastercfg/**", "**/internal/publiclog/**", "**/internal/stats/**",
-            "**/internal/history/**", "**/internal/matchcsv/**", "**/internal/referee/**", "**/internal/tournament/**", "**/internal/webhook/**", "!$test"]
+            "**/internal/history/**", "**/internal/matchcsv/**", "**/internal/referee/**", "**/internal/webhook/**", "!$test"]
           deny:
             - { pkg: github.com/sauerworld/sauerworld/internal/command, desc: imports run one way }
             - { pkg: github.com/sauerworld/sauerworld/internal/ops, desc: imports run one way }
