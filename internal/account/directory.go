@@ -158,15 +158,3 @@ func (d *Directory) Banned() map[int64]bool { return d.current.Load().banned }
 
 // Len returns the number of accounts.
 func (d *Directory) Len() int { return len(d.current.Load().entries) }
-
-// Search returns up to limit accounts whose names hold text, ignoring case: the exact name first,
-// then names that start with text, then the others, each group in alphabetical order.
-func (d *Directory) Search(text string, limit int) []Entry {
-	s := d.current.Load()
-	var found []Entry
-	for _, id := range s.names.search(model.FoldName(text), limit) {
-		e, _ := s.byID(id)
-		found = append(found, e)
-	}
-	return found
-}

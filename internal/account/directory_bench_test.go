@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,7 +69,7 @@ func BenchmarkHundredThousandAccounts(b *testing.B) {
 	for _, text := range []string{"pix", ".99999", "enenenen", "nobody", "~"} {
 		b.Run("search "+text, func(b *testing.B) {
 			for b.Loop() {
-				d.Search(text, 20)
+				_ = slices.Collect(d.Named(text))
 			}
 		})
 	}

@@ -103,8 +103,8 @@ func TestDirectoryFollowsAnotherProcess(t *testing.T) {
 		testenv.Eventually(t, "the account arrives", func() bool { return h.logsIn("pIX") })
 		h.exec("UPDATE accounts SET banned = 1")
 		testenv.Eventually(t, "a ban made in SQL arrives", func() bool { return d.Banned()[1] })
-		if found := d.Search("I", 5); len(found) != 1 || !found[0].Banned || found[0].Name != "Pix" {
-			t.Errorf("Search = %+v", found)
+		if found := slices.Collect(d.Named("I")); !slices.Equal(found, []int64{1}) {
+			t.Errorf("Named = %v", found)
 		}
 		stop()
 		h.must(<-done)
@@ -196,7 +196,7 @@ func TestSearchRanksExactThenPrefixThenSubstring(t *testing.T) {
 	text := rapid.StringMatching(`[ab_]{1,4}`)
 	rapid.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfDistinct(text, rapid.ID).Draw(t, "names")
-		part, limit := text.Draw(t, "part"), rapid.IntRange(0, 20).Draw(t, "limit")
+		part := text.Draw(t, "part")
 		index := new(snapshot)
 		for batch := range slices.Chunk(names, 3) {
 			var entries []*Entry
@@ -206,7 +206,7 @@ func TestSearchRanksExactThenPrefixThenSubstring(t *testing.T) {
 			index = index.with(entries, nil)
 		}
 		var got []string
-		for _, id := range index.names.search(part, limit) {
+		for id := range index.names.holding(part) {
 			got = append(got, names[id])
 		}
 
@@ -217,8 +217,8 @@ func TestSearchRanksExactThenPrefixThenSubstring(t *testing.T) {
 			}
 		}
 		want := slices.Concat(groups[:]...)
-		if !slices.Equal(got, want[:min(limit, len(want))]) {
-			t.Fatalf("got %v, want the first %d of %v", got, limit, want)
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
 }

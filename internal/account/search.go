@@ -3,7 +3,6 @@ package account
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"sort"
 	"strings"
 
@@ -83,10 +82,4 @@ func (x nameIndex) holding(part string) iter.Seq[int64] {
 			}
 		}
 	}
-}
-
-// search returns the ids of up to limit names that hold part, in the order of [Directory.Named].
-func (x nameIndex) search(part string, limit int) []int64 {
-	found := slices.Collect(x.holding(part))
-	return found[:min(len(found), limit)]
 }
