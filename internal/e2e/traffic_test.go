@@ -78,7 +78,6 @@ const winnerFrags, loserFrags = 30, 20
 // acknowledged, on a new link if need be, so a master that forgets what it has
 // stored will store it twice.
 type reporter struct {
-	node    *testenv.Node
 	addr    netip.AddrPort
 	server  *load.Server
 	logins  map[string]*client.Login
@@ -87,27 +86,23 @@ type reporter struct {
 
 func newReporter(t *testing.T, node *testenv.Node) *reporter {
 	t.Helper()
-	rep := &reporter{node: node, addr: netip.MustParseAddrPort(testenv.FreeAddr(t))}
-	t.Cleanup(rep.disconnect)
-	rep.connect(t)
-	return rep
-}
-
-// connect registers on a new link.
-func (rep *reporter) connect(t *testing.T) {
-	t.Helper()
-	rep.disconnect()
-	server, err := load.StartServer(t.Context(), netip.MustParseAddrPort(rep.node.MasterAddr), rep.addr)
+	addr := netip.MustParseAddrPort(testenv.FreeAddr(t))
+	server, err := load.StartServer(t.Context(), netip.MustParseAddrPort(node.MasterAddr), addr)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rep.server, rep.logins = server, map[string]*client.Login{}
+	t.Cleanup(server.Close)
+	return &reporter{addr: addr, server: server, logins: map[string]*client.Login{}}
 }
 
-func (rep *reporter) disconnect() {
-	if rep.server != nil {
-		rep.server.Close()
+// connect registers on a new link. The info port stays open: while another test starts a
+// process, the child holds our sockets for a moment, and a closed port cannot be opened again.
+func (rep *reporter) connect(t *testing.T) {
+	t.Helper()
+	if err := rep.server.Link(t.Context()); err != nil {
+		t.Fatal(err)
 	}
+	clear(rep.logins)
 }
 
 // play reports b, and returns nil if both rows were acknowledged.

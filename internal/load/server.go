@@ -18,6 +18,7 @@ import (
 // after its first login.
 type Server struct {
 	*client.Client
+	config client.Config
 	info   *mastertest.Server
 	stop   context.CancelFunc
 	linked sync.WaitGroup
@@ -40,27 +41,39 @@ func startServer(ctx context.Context, master, game netip.AddrPort, key *auth.Pri
 	}
 	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: game.Addr().AsSlice()}}
 	s := &Server{
-		Client: client.New(client.Config{Addr: master.String(), Port: game.Port(), Key: key, Dial: dialer.DialContext}),
+		config: client.Config{Addr: master.String(), Port: game.Port(), Key: key, Dial: dialer.DialContext},
 		info:   info,
+		stop:   func() {},
 	}
-	var running context.Context
-	running, s.stop = context.WithCancel(context.WithoutCancel(ctx))
-	s.linked.Go(func() { _ = s.Run(running) })
-
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if err := s.Registered(ctx); err != nil {
+	if err := s.Link(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("registering %v: %w", game, err)
 	}
 	return s, nil
 }
 
+// Link drops the link, if there is one, and returns when the master has accepted a registration on a new one.
+func (s *Server) Link(ctx context.Context) error {
+	s.unlink()
+	s.Client = client.New(s.config)
+	var running context.Context
+	running, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.linked.Go(func() { _ = s.Run(running) })
+
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return s.Registered(ctx)
+}
+
+func (s *Server) unlink() {
+	s.stop()
+	s.linked.Wait()
+}
+
 // Close drops the link and closes the info port.
 func (s *Server) Close() {
-	s.stop()
 	s.closeInfoPort()
-	s.linked.Wait()
+	s.unlink()
 }
 
 func (s *Server) closeInfoPort() { _ = s.info.Close() }
