@@ -144,7 +144,7 @@ func (p *Portal) calendar(r *request) error {
 		entry := ical.Entry{
 			UID: fmt.Sprintf("event-%d@%s", t.ID, f.Host), Title: t.Title, Text: templates.EventKind(&t.Settings) + ".\n" + address, URL: address,
 			Start: t.StartsAt, Changed: slices.MaxFunc([]time.Time{t.CreatedAt, t.StartedAt, t.EndedAt}, time.Time.Compare),
-			Sequence: int32(min(t.Revision, math.MaxInt32)), Cancelled: t.State == model.TournamentCancelled, //nolint:gosec // It is capped.
+			Sequence: int32(min(t.Revision, math.MaxInt32)), Cancelled: t.State == model.TournamentCancelled,
 		}
 		if t.State == model.TournamentFinished {
 			entry.End = t.EndedAt

@@ -244,7 +244,10 @@ func TestAnswersThatNobodyTakesAreBounded(t *testing.T) {
 	s := serveTuned(t, storetest.SQLite(t), func(p *Portal) {
 		p.app.Get("/large", func(c *fiber.Ctx) error { return c.Send(make([]byte, maxSendingBytes/2+1)) })
 	})
-	untaken := must(s.client.Get(s.origin + "/large"))
+	untaken, err := s.client.Get(s.origin + "/large")
+	if err != nil {
+		t.Fatal(err)
+	}
 	s.get("/large").is(http.StatusTooManyRequests).reads("too busy")
 	s.page("/")
 	untaken.Body.Close()

@@ -7,15 +7,14 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/bracket"
 	"github.com/sauerworld/sauerworld/internal/model"
-	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/tournament"
 	"github.com/sauerworld/sauerworld/internal/view"
 	"github.com/sauerworld/sauerworld/templates/format"
 )
 
-// ownEntrant returns the entrant that an actor plays for, if it is in a pairing or may yet come to it, and else 0.
-func ownEntrant(p view.Pairing, actor ops.Actor) bracket.ID {
-	if own := p.Event.EntrantOf(actor.AccountID); own != nil && (p.Side(own.ID) >= 0 || p.State == bracket.Waiting) {
+// ownEntrant returns the entrant that an account plays for, if it is in a pairing or may yet come to it, and else 0.
+func ownEntrant(p view.Pairing, accountID int64) bracket.ID {
+	if own := p.Event.EntrantOf(accountID); own != nil && (p.Side(own.ID) >= 0 || p.State == bracket.Waiting) {
 		return own.ID
 	}
 	return 0

@@ -41,7 +41,7 @@ func Pairing(f Frame, p view.Pairing, actor ops.Actor) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		e, own := p.Event, ownEntrant(p, actor)
+		e, own := p.Event, ownEntrant(p, actor.AccountID)
 		address := link.Pairing(e.ID, p.Key)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -68,10 +69,11 @@ func (l *League) holdEvents(ctx context.Context, from, until time.Time) error {
 	serving, stop := context.WithCancel(ctx)
 	stopped := make(chan error)
 	go func() { stopped <- service.Run(serving) }()
-	defer func() { stop(); <-stopped }()
 
 	l.events = e
-	return e.hold(ctx, service, until)
+	err := e.hold(ctx, service, until)
+	stop()
+	return errors.Join(err, <-stopped)
 }
 
 func (e *events) appoint(ctx context.Context, operations *ops.Service) error {

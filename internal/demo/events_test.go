@@ -43,7 +43,11 @@ func TestEventsAreFinishedRunningAndOpen(t *testing.T) {
 		// A day on, the draw has struck for the newcomer, and it is their opponent's turn.
 		service, stopped := stats.New(st, slog.New(slog.DiscardHandler)), make(chan error)
 		go func() { stopped <- service.Run(t.Context()) }()
-		t.Cleanup(func() { <-stopped })
+		t.Cleanup(func() {
+			if err := <-stopped; err != nil {
+				t.Error(err)
+			}
+		})
 		before, _ := st.Tournament(t.Context(), 3)
 		if err := l.Advance(t.Context(), service, now.Add(25*time.Hour)); err != nil {
 			t.Fatal(err)

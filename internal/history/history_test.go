@@ -90,12 +90,12 @@ func (s *site) bring(duels ...duel) history.Outcome {
 }
 
 // play has a duel reported when it ends.
-func (s *site) play(d duel) int64 {
+func (s *site) play(d duel) {
 	s.t.Helper()
 	report, now := s.Duel(d.a, d.fragsA, d.b, d.fragsB), s.Now()
 	s.SetTime(d.at)
 	defer s.SetTime(now)
-	return s.Record(report)
+	s.Record(report)
 }
 
 func (s *site) takeBack(id int64) {
@@ -163,7 +163,7 @@ func TestImportsStandInTheirPlaceInTime(t *testing.T) {
 	inOrder.play(d[8])
 	want := inOrder.Figures()
 
-	eachSite(t, func(t *testing.T, s *site) {
+	eachSite(t, func(_ *testing.T, s *site) {
 		prepare(s).bring(d[3], d[7], d[0])
 		s.bring(d[1], d[6], d[2], d[4], d[5])
 		s.play(d[8])

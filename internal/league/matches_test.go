@@ -83,12 +83,12 @@ func lineOf(m view.Match, player, clan string) *view.Line {
 	return nil
 }
 
-// passes is what a filter means, written the slow and obvious way. Only a query with a Player has a SecondPlayer, and the same for clans.
-func passes(q view.MatchQuery, m view.Match) bool {
-	var results []model.Result // those of the query's players and clans, in order
+// resultsFor returns the results that a query's Result is about: that of its first player or clan, or
+// else everyone's. It reports false unless all its players and clans took part.
+func resultsFor(q view.MatchQuery, m view.Match) (results []model.Result, ok bool) {
 	for _, name := range slices.DeleteFunc([]string{q.Player, q.SecondPlayer}, func(s string) bool { return s == "" }) {
 		if lineOf(m, name, "") == nil {
-			return false
+			return nil, false
 		}
 		results = append(results, lineOf(m, name, "").Result)
 	}
@@ -99,13 +99,23 @@ func passes(q view.MatchQuery, m view.Match) bool {
 		case q.Ladder != model.ClanLadder && lineOf(m, "", tag) != nil:
 			results = append(results, lineOf(m, "", tag).Result)
 		default:
-			return false
+			return nil, false
 		}
 	}
-	if results = results[:min(len(results), 1)]; len(results) == 0 {
-		for _, l := range m.Lines {
-			results = append(results, l.Result)
-		}
+	if len(results) > 0 {
+		return results[:1], true
+	}
+	for _, l := range m.Lines {
+		results = append(results, l.Result)
+	}
+	return results, true
+}
+
+// passes is what a filter means, written the slow and obvious way. Only a query with a Player has a SecondPlayer, and the same for clans.
+func passes(q view.MatchQuery, m view.Match) bool {
+	results, ok := resultsFor(q, m)
+	if !ok {
+		return false
 	}
 	rated := m.Unrated == model.Rated && (q.Player == "" || lineOf(m, q.Player, "").Forecast != nil)
 	if q.Ladder == model.ClanLadder {

@@ -98,10 +98,10 @@ func textCell(text, standIn string) string {
 func encode(rows ...[columnCount]string) []byte {
 	var text bytes.Buffer
 	table := csv.NewWriter(&text)
-	for i := range rows {
+	for _, row := range rows {
 		var cells [len(written)]string
 		for at, c := range written {
-			cells[at] = rows[i][c]
+			cells[at] = row[c]
 		}
 		_ = table.Write(cells[:]) // A buffer cannot fail.
 	}

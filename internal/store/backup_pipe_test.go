@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"io"
+	"slices"
 	"testing"
 
 	"github.com/sauerworld/sauerworld/internal/store"
@@ -29,7 +30,7 @@ func TestAStalledBackupLetsTheWriteAheadLogBeEmptied(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := restore(t, testenv.SQLite(t), append(first, rest...)); err != nil {
+	if err := restore(t, testenv.SQLite(t), slices.Concat(first, rest)); err != nil {
 		t.Error(err)
 	}
 }

@@ -59,9 +59,9 @@ func (q Queries) eachListedInOrder(ctx context.Context, g Generation, upTo int64
 		}
 		err := q.eachListed(ctx, g, among(ids), func(m *ListedMatch) {
 			kept := &part[at[m.ID]]
-			players := append(kept.Players[:0], m.Players...)
+			room := kept.Players[:0]
 			*kept = *m
-			kept.Players = players
+			kept.Players = append(room, m.Players...) //nolint:gocritic // The part's room is used again.
 		})
 		if err != nil {
 			return err

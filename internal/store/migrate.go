@@ -57,7 +57,7 @@ func NeedsUpgrade(ctx context.Context, location string) bool {
 	if err != nil {
 		return false
 	}
-	defer e.close() //nolint:errcheck // Nothing was written.
+	defer e.close()
 	var schema, writes int
 	err = e.reader.QueryRowContext(ctx, "SELECT (SELECT MAX(version_id) FROM goose_db_version), number FROM revision").Scan(&schema, &writes)
 	return err == nil && schema < len(migrations) && writes > 0

@@ -111,7 +111,7 @@ func take[S Summary](b *Builder, part *Part, key Key) S {
 func (p *progress) add(g *game, n *note) {
 	entry(&p.modes, int64(g.mode), subtotalID).Add(n.totals)
 	p.recent.add(g, &n.totals)
-	p.career.Run.add(Outcome{MatchID: g.id, Result: n.result})
+	p.career.add(Outcome{MatchID: g.id, Result: n.result})
 	if n.recorded {
 		p.recent.Timing.add(g, model.TimedIn(g.mode, n.seconds, &n.totals))
 		p.career.Weapons.Add(n.weapons...)

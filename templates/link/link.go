@@ -43,7 +43,7 @@ const (
 // Player is a player's profile.
 func Player(name string) string { return "/players/" + Segment(name) }
 
-// Rivals, like [Maps], follows the address of a player or a clan to give the whole of that list.
+// Rivals follows the address of a player or a clan to give the whole of that list, as [Maps] does.
 const Rivals = "/rivals"
 
 // Opponent is the parameter of a profile that holds what was typed into its head to head form.
