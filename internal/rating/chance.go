@@ -70,8 +70,3 @@ func (e *Estimate) add(member Estimate, weight float64) {
 func WinChance(a, b Estimate) float64 {
 	return 1 / (1 + math.Exp(steepness*(b.mean-a.mean)/math.Sqrt(a.variance+b.variance+luck*luck)))
 }
-
-// Chance returns the chance that side a beats side b on a ladder at now, in Unix seconds: see [Side].
-func Chance(ladder model.Ladder, now int64, a, b []model.Standings) float64 {
-	return WinChance(Side(ladder, now, a), Side(ladder, now, b))
-}

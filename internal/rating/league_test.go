@@ -27,6 +27,11 @@ func standingsOf(players []*player) (all []model.Standings) {
 	return all
 }
 
+// chanceOf returns the chance that side a beats side b.
+func chanceOf(ladder model.Ladder, now int64, a, b []*player) float64 {
+	return rating.WinChance(rating.Side(ladder, now, standingsOf(a)), rating.Side(ladder, now, standingsOf(b)))
+}
+
 // gameOf returns the game in which two sides made these scores.
 func gameOf(ladder model.Ladder, at int64, a, b []*player, scores [2]model.SideScore) *rating.Game {
 	g := &rating.Game{Ladder: ladder, At: at, Result: model.Draw}

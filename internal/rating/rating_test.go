@@ -73,7 +73,7 @@ func TestAnyResultMovesARatingTheRightWay(t *testing.T) {
 				side[i].NoGain, side[i].Missed = l.IntN(9) == 0, uint8(l.IntN(67))
 			}
 		}
-		chance := rating.Chance(ladder, l.now, standingsOf(players[:size/2]), standingsOf(players[size/2:]))
+		chance := chanceOf(ladder, l.now, players[:size/2], players[size/2:])
 		forecasts := g.Rate()
 		if !(chance > 0 && chance < 1) || forecasts[0].WinChance != chance {
 			t.Fatalf("%+v: the chance was %v, and is stored as %v", g, chance, forecasts[0].WinChance)

@@ -181,5 +181,5 @@ func TestQuittingNeverPays(t *testing.T) {
 
 // strength returns a player's chance against a regular of 1500.
 func strength(p *player) float64 {
-	return rating.Chance(model.InstaDuel, 0, standingsOf([]*player{p}), standingsOf([]*player{regular(1500)}))
+	return chanceOf(model.InstaDuel, 0, []*player{p}, []*player{regular(1500)})
 }
