@@ -23,20 +23,16 @@ func servePortalOn(t *testing.T, db string) *testenv.Node {
 	return testenv.Serve(t, testenv.NodeConfig{DB: db, Args: []string{"--roles", "portal", "--public-host", "example.org"}})
 }
 
-func simulatedLeague(t *testing.T, db string, matches int) *store.Store {
-	t.Helper()
-	st := storetest.Open(t, db)
-	if _, err := demo.Generate(t.Context(), st, demo.Config{Matches: matches, Seed: 1, Now: time.Now().Add(-time.Hour)}); err != nil {
-		t.Fatal(err)
-	}
-	return st
-}
-
 func TestBackupOfTheDemoServesTheSameAPI(t *testing.T) {
 	t.Parallel()
 	mysql, file := testenv.MySQL(t), filepath.Join(t.TempDir(), "league.backup")
 	db := testenv.SQLite(t)
-	paths := apiPathsOf(t, simulatedLeague(t, db, 600))
+	st := storetest.Open(t, db)
+	if _, err := demo.Generate(t.Context(), st, demo.Config{Matches: 600, Seed: 1, Now: time.Now().Add(-time.Hour), Events: true}); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Run(t, "import", "--db", db, pastMatches(t, 50, 2))
+	paths := apiPathsOf(t, st)
 	original := servePortalOn(t, db)
 
 	// Each backup is taken from a database that is being served.
@@ -53,17 +49,20 @@ func TestBackupOfTheDemoServesTheSameAPI(t *testing.T) {
 	}
 }
 
-// apiPathsOf returns every list, and the details of every player, clan and server and of some matches.
+// apiPathsOf returns every list, and the details of every player, clan, event and server and of some matches.
 func apiPathsOf(t *testing.T, st *store.Store) []string {
 	t.Helper()
-	paths := []string{"/home", "/search?q=a", "/log/1", "/log?kind=clan", "/matches?ladder=insta", "/maps/turbine"}
+	paths := []string{"/home", "/search?q=a", "/log/1", "/log?kind=clan", "/matches?ladder=insta", "/maps/turbine", "/events"}
+	for id := 1; id <= 5; id++ {
+		paths = append(paths, fmt.Sprint("/events/", id))
+	}
 	for _, list := range []string{"/clans?", "/matches?", "/servers?", "/maps?", "/log?"} {
 		paths = append(paths, list+"limit=100")
 	}
 	for by := range strings.FieldsSeq("insta effic ffa team clan frags flags wins matches kd accuracy") {
 		paths = append(paths, "/leaderboard?by="+by)
 	}
-	for id := 1; id < 600; id += 7 {
+	for id := 1; id < 680; id += 7 {
 		paths = append(paths, fmt.Sprint("/matches/", id))
 	}
 	var previous string
@@ -80,7 +79,7 @@ func apiPathsOf(t *testing.T, st *store.Store) []string {
 		t.Fatal(err)
 	}
 	for _, clan := range clans {
-		paths = append(paths, "/clans/"+url.PathEscape(clan.Tag))
+		paths = append(paths, "/clans/"+url.PathEscape(clan.Tag), "/clans/"+url.PathEscape(clan.Tag)+"/wars?limit=100")
 	}
 	for _, server := range servers {
 		paths = append(paths, fmt.Sprint("/servers/", server.ID))

@@ -24,7 +24,7 @@ func TestCluster(t *testing.T) {
 	t.Parallel()
 	members, players := testenv.StartGalera(t, 3), newRoster()
 	fallback := "?fallback=" + members[2].Addr
-	players.importInto(t, members[0].URL)
+	players.startRoundRobin(t, players.importInto(t, members[0].URL))
 	a := testenv.Serve(t, testenv.NodeConfig{DB: members[0].URL + fallback})
 	b := testenv.Serve(t, testenv.NodeConfig{DB: members[1].URL + fallback})
 	tr := newTraffic(t, players, 20*time.Millisecond)
@@ -62,8 +62,12 @@ func TestCluster(t *testing.T) {
 	for _, node := range []*testenv.Node{a, b} {
 		testenv.Eventually(t, "the last match to spread", func() bool { return len(boutsShown(node)) >= tr.ackedCount() })
 		tr.audit(node)
+		auditRoundRobin(t, node)
 	}
 	checkRatingsAsOnOneNode(t, tr, b)
+
+	testenv.MustHold(t, b.Run("import", pastMatches(t, 50, 2)), "matches imported: 50;")
+	testenv.Eventually(t, "the import to spread", func() bool { return len(boutsShown(a)) == tr.ackedCount()+50 })
 }
 
 // checkChangesSpread makes each kind of change on one node and times its arrival on the other.

@@ -41,7 +41,7 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 	testenv.EachDB(t, func(t *testing.T, db string) {
 		const kills = 20
 		players := newRoster()
-		node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, db)})
+		node := testenv.Serve(t, testenv.NodeConfig{DB: players.startRoundRobin(t, players.importInto(t, db))})
 		tr, reporters := newTraffic(t, players, 0), newReporters(t, node, 8)
 
 		repeated := 0
@@ -60,6 +60,7 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 		}
 		tr.settle(reporters...)
 		tr.audit(node)
+		auditRoundRobin(t, node)
 		t.Logf("after %d kills, %d unanswered reports were sent again", kills, repeated)
 	})
 }

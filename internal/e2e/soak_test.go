@@ -49,8 +49,12 @@ func measureFootprint(t *testing.T, node *testenv.Node) footprint {
 func TestMixedLoadStaysFlat(t *testing.T) {
 	testenv.Long(t)
 	players := newRoster()
-	node := testenv.Serve(t, testenv.NodeConfig{DB: players.importInto(t, testenv.SQLite(t))})
+	node := testenv.Serve(t, testenv.NodeConfig{DB: players.startRoundRobin(t, players.importInto(t, testenv.SQLite(t)))})
 	tr, reporters := newTraffic(t, players, 400*time.Millisecond), newReporters(t, node, 8)
+
+	if err := tr.report(t.Context(), reporters[0]); err != nil {
+		t.Fatal(err)
+	}
 
 	var (
 		requests atomic.Int64
@@ -86,7 +90,7 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 	})
 	keepDoing("page", 100*time.Millisecond, func(ctx context.Context, turn int) error {
 		paths := []string{
-			"/", "/leaderboard", "/matches", "/servers", "/log", "/api/v1/matches",
+			"/", "/leaderboard", "/matches", "/servers", "/log", "/api/v1/matches", "/events/1", "/play", "/matches/1",
 			"/players/" + players[turn%len(players)].name, fmt.Sprint("/search?q=", turn),
 		}
 		return viewPage(ctx, node.URL(paths[turn%len(paths)]))
@@ -119,6 +123,7 @@ func TestMixedLoadStaysFlat(t *testing.T) {
 	}
 	tr.settle(reporters...)
 	tr.audit(node)
+	auditRoundRobin(t, node)
 }
 
 func viewPage(ctx context.Context, url string) error {
