@@ -91,20 +91,21 @@ func (s *subjects) addPlaces(m *store.ListedMatch) {
 	s.keys = append(s.keys, summary.MapUsage.Of(m.MapID), summary.ServerUsage.Of(m.ServerID))
 }
 
-// read takes in the figures of some subjects, or of all if changed is nil. Within one day and one
+// whose returns the players and clans among the subjects, or everyone if s is nil.
+func (s *subjects) whose() store.Whose {
+	if s == nil {
+		return store.Everyone()
+	}
+	return store.Only(s.competitors...)
+}
+
+// read takes in the ratings and summaries of some subjects, or of all if changed is nil. Within one day and one
 // generation, no row ever has to go. After a [*store.DamagedError], all else has been read.
 func (b *boards) read(ctx context.Context, q store.Queries, g store.Generation, d draft, changed *subjects) error {
-	whose := store.Everyone()
-	if changed != nil {
-		whose = store.Only(changed.competitors...)
-	}
-	err := q.EachStanding(ctx, g, whose, func(c model.Competitor, s *model.Standing) {
+	err := q.EachStanding(ctx, g, changed.whose(), func(c model.Competitor, s *model.Standing) {
 		*b.ladders[s.Ladder].edit(d, c.ID) = ladderPlace{rating.Round(s.Rating.Value), rating.RankedUntil(s)}
 	})
 	if err != nil {
-		return err
-	}
-	if err := b.readTotals(ctx, q, g, d, whose); err != nil {
 		return err
 	}
 
@@ -120,10 +121,11 @@ func (b *boards) read(ctx context.Context, q store.Queries, g store.Generation, 
 	return err
 }
 
-func (b *boards) readTotals(ctx context.Context, q store.Queries, g store.Generation, d draft, whose store.Whose) error {
+// readTotals takes in their totals of all time. It changes no table that [boards.read] does, so the two can run at once.
+func (b *boards) readTotals(ctx context.Context, q store.Queries, g store.Generation, d draft, changed *subjects) error {
 	var id int64
 	var sum model.Totals
-	return q.EachTotals(ctx, g, whose, func(c model.Competitor, mode model.Mode, t *model.Totals) {
+	return q.EachTotals(ctx, g, changed.whose(), func(c model.Competitor, mode model.Mode, t *model.Totals) {
 		if c.Clan {
 			return
 		}

@@ -151,6 +151,9 @@ func (l *League) withNewMatches(ctx context.Context, old lists, upTo int64) (lis
 		return old, err
 	}
 	next.entered = upTo
+	if err := next.boards.readTotals(ctx, l.store.Queries, old.generation, d, &changed); err != nil {
+		return old, err
+	}
 	err = l.repairing(ctx, old.generation, func() error { return next.boards.read(ctx, l.store.Queries, old.generation, d, &changed) })
 	return next, err
 }
@@ -173,6 +176,9 @@ func (l *League) load(ctx context.Context) error {
 		d := newDraft()
 		next.index = newMatchIndex(next.entered)
 		return l.store.EachListedMatch(running, next.generation, 0, next.entered, func(m *store.ListedMatch) { next.index.add(d, m) })
+	})
+	group.Go(func() error {
+		return next.boards.readTotals(running, l.store.Queries, next.generation, newDraft(), nil)
 	})
 	group.Go(func() error {
 		d := newDraft()

@@ -102,6 +102,12 @@ func (q Queries) each(ctx context.Context, query string, targets []any, visit fu
 		return failed(err)
 	}
 	defer rows.Close()
+	targets = slices.Clone(targets)
+	for i, target := range targets {
+		if n, ok := target.(*int64); ok {
+			targets[i] = (*integer)(n)
+		}
+	}
 	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
 			return failed(err)
@@ -111,6 +117,22 @@ func (q Queries) each(ctx context.Context, query string, targets []any, visit fu
 		}
 	}
 	return failed(rows.Err())
+}
+
+// integer is scanned without the reflection that database/sql uses for an int64, which took a fifth of a long read.
+type integer int64
+
+func (n *integer) Scan(value any) error {
+	if plain, ok := value.(int64); ok {
+		*n = integer(plain)
+		return nil
+	}
+	var other sql.NullInt64
+	err := other.Scan(value)
+	if *n = integer(other.Int64); err == nil && !other.Valid {
+		return errors.New("NULL is not a number")
+	}
+	return err
 }
 
 // in spells a list of numbers for a WHERE clause. Unlike placeholders, it has no limit on their count.
