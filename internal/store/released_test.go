@@ -3,13 +3,16 @@ package store_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,7 +22,9 @@ import (
 	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/command"
 	"github.com/sauerworld/sauerworld/internal/demo"
+	"github.com/sauerworld/sauerworld/internal/history"
 	"github.com/sauerworld/sauerworld/internal/league"
+	"github.com/sauerworld/sauerworld/internal/matchcsv"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/ops"
 	"github.com/sauerworld/sauerworld/internal/publiclog"
@@ -33,11 +38,17 @@ import (
 // testdata holds a small database and its backup from each released schema, which every later release
 // must open. They are never written again. A release that adds a migration adds its own, with
 //
-//	go test ./internal/store -run TestKeep -keep schema5
+//	go test ./internal/store -run TestKeep -keep schemaN
 var keep = flag.String("keep", "", "add a database of today's format to testdata, under this name")
 
 // Each kept database has the account keptName, whose private key is keptKey.
 const keptName, keptKey = "Kept|1", "5eed"
+
+// Those from schema eventsSince on also have these imported matches, a webhook, and the demo's events.
+const (
+	eventsSince = 19
+	keptMatches = "match,time,mode,map,player,frags,deaths\n1,2016-03-05,insta,ot,veteran,30,20\n1,2016-03-05,insta,ot,rival,20,30\n"
+)
 
 func keptPublicKey(t *testing.T) auth.PublicKey {
 	t.Helper()
@@ -54,14 +65,26 @@ func TestKeep(t *testing.T) {
 	}
 	ctx, path := t.Context(), testenv.SQLite(t)
 	st := storetest.Open(t, path)
-	if _, err := demo.Generate(ctx, st, demo.Config{Matches: 60, Seed: 1, Now: joinedAt}); err != nil {
+	if _, err := demo.Generate(ctx, st, demo.Config{Matches: 60, Seed: 1, Now: joinedAt, Events: true}); err != nil {
 		t.Fatal(err)
 	}
-	shell := command.Shell{Ops: ops.New(ops.Config{Store: st, Log: publiclog.NewWriter(st, slog.Default()), Now: time.Now})}
-	for _, words := range [][]string{{"adduser", keptName, keptPublicKey(t).Reveal()}, {"promote", "boss"}} {
-		if _, err := shell.Run(ctx, words, func(string) {}); err != nil {
+	operations := ops.New(ops.Config{Store: st, Log: publiclog.NewWriter(st, slog.Default()), Now: time.Now})
+	for _, words := range [][]string{
+		{"adduser", keptName, keptPublicKey(t).Reveal()}, {"promote", "boss"},
+		{"addwebhook", "bot", "json", "wars", "https://example.org/hook", "whsec_" + strings.Repeat("A", 32)},
+	} {
+		if _, err := (command.Shell{Ops: operations}).Run(ctx, words, func(string) {}); err != nil {
 			t.Fatal(err)
 		}
+	}
+	file, err := matchcsv.Read(strings.NewReader(keptMatches), matchcsv.Options{Now: joinedAt})
+	if err != nil {
+		t.Fatal(err)
+	}
+	settle := func(ctx context.Context) error { return stats.New(st, slog.Default()).Settle(ctx, nil) }
+	_, err = operations.ImportMatches(ctx, ops.TheOperator(), history.Request{File: file, Name: "past.csv", Settle: settle, Progress: func(int64, int64) {}})
+	if err := errors.Join(err, settle(ctx)); err != nil {
+		t.Fatal(err)
 	}
 	whole := filepath.Join(t.TempDir(), "whole.db")
 	if _, err := storetest.SQL(t, path).Exec("VACUUM INTO ?", whole); err != nil {
@@ -69,7 +92,7 @@ func TestKeep(t *testing.T) {
 	}
 	var packed bytes.Buffer
 	zip, name := gzip.NewWriter(&packed), filepath.Join("testdata", *keep)
-	_, err := zip.Write(mustRead(t, whole))
+	_, err = zip.Write(mustRead(t, whole))
 	if err := errors.Join(err, zip.Close(), os.WriteFile(name+".db.gz", packed.Bytes(), 0o644),
 		os.WriteFile(name+".backup", mustBackUp(t, path, noProgress), 0o644)); err != nil {
 		t.Fatal(err)
@@ -85,19 +108,23 @@ func mustRead(t *testing.T, name string) []byte {
 	return data
 }
 
-func eachKept(t *testing.T, pattern string, test func(t *testing.T, file []byte)) {
+func eachKept(t *testing.T, pattern string, test func(t *testing.T, schema int, file []byte)) {
 	t.Helper()
 	names, err := filepath.Glob(filepath.Join("testdata", pattern))
 	if len(names) == 0 {
 		t.Fatal("no", pattern, err)
 	}
 	for _, name := range names {
-		t.Run(filepath.Base(name), func(t *testing.T) { test(t, mustRead(t, name)) })
+		var schema int
+		if _, err := fmt.Sscanf(filepath.Base(name), "schema%d", &schema); err != nil {
+			t.Fatal(name, err)
+		}
+		t.Run(filepath.Base(name), func(t *testing.T) { test(t, schema, mustRead(t, name)) })
 	}
 }
 
 func TestReleasedDatabasesOpen(t *testing.T) {
-	eachKept(t, "*.db.gz", func(t *testing.T, file []byte) {
+	eachKept(t, "*.db.gz", func(t *testing.T, schema int, file []byte) {
 		zip, err := gzip.NewReader(bytes.NewReader(file))
 		if err != nil {
 			t.Fatal(err)
@@ -107,29 +134,29 @@ func TestReleasedDatabasesOpen(t *testing.T) {
 		if err := errors.Join(err, os.WriteFile(path, data, 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		checkKept(t, storetest.Open(t, path))
+		checkKept(t, storetest.Open(t, path), schema)
 
 		storetest.Open(t, fresh)
-		const schema = "SELECT sql FROM sqlite_master WHERE tbl_name != 'goose_db_version'"
-		if diff := cmp.Diff(rawRows(t, storetest.SQL(t, fresh), schema), rawRows(t, storetest.SQL(t, path), schema)); diff != "" {
+		const tables = "SELECT sql FROM sqlite_master WHERE tbl_name != 'goose_db_version'"
+		if diff := cmp.Diff(rawRows(t, storetest.SQL(t, fresh), tables), rawRows(t, storetest.SQL(t, path), tables)); diff != "" {
 			t.Errorf("a released migration has been edited: add a new one instead\n%s", diff)
 		}
 	})
 }
 
 func TestReleasedBackupsRestore(t *testing.T) {
-	eachKept(t, "*.backup", func(t *testing.T, file []byte) {
+	eachKept(t, "*.backup", func(t *testing.T, schema int, file []byte) {
 		storetest.EachLocation(t, func(t *testing.T, location string) {
 			if err := restore(t, location, file); err != nil {
 				t.Fatal(err)
 			}
-			checkKept(t, storetest.Open(t, location))
+			checkKept(t, storetest.Open(t, location), schema)
 		})
 	})
 }
 
 // checkKept reads each kind of stored thing, and holds the stored totals against those of the stored matches.
-func checkKept(t *testing.T, st *store.Store) {
+func checkKept(t *testing.T, st *store.Store, schema int) {
 	t.Helper()
 	ctx, logger := t.Context(), slog.New(slog.DiscardHandler)
 	accounts := account.NewDirectory(st, logger)
@@ -171,5 +198,23 @@ func checkKept(t *testing.T, st *store.Store) {
 	}
 	if recomputed := best(); stored.Account != recomputed.Account || stored.Totals != recomputed.Totals || !slices.Equal(stored.Maps, recomputed.Maps) {
 		t.Errorf("stored %+v, recomputed %+v", stored.Totals, recomputed.Totals)
+	}
+	if schema >= eventsSince {
+		checkKeptEvents(t, st, league.New(st, accounts))
+	}
+}
+
+func checkKeptEvents(t *testing.T, st *store.Store, l *league.League) {
+	t.Helper()
+	if veteran, err := l.Player(t.Context(), "veteran"); err != nil || veteran.Totals.Wins != 1 || veteran.Totals.Frags != 30 {
+		t.Errorf("the imported player: %+v, %v", veteran.Totals, err)
+	}
+	if hooks, err := st.Webhooks(t.Context()); err != nil || len(hooks) != 1 || hooks[0].Label != "bot" {
+		t.Errorf("%d webhooks: %v", len(hooks), err)
+	}
+	// The bracket is worked out from the stored games, and must still lead to the stored winner.
+	cup, err := st.Tournament(t.Context(), 1)
+	if err != nil || cup.Title != "Flag Runners Cup" || cup.WinnerID == 0 || cup.Bracket.Winner != cup.WinnerID {
+		t.Errorf("the finished event: %+v, %v", cup, err)
 	}
 }

@@ -95,6 +95,6 @@ func TestSchema4OpensWholeAfterAKillAtEachStatement(t *testing.T) {
 		if diff := cmp.Diff(want, holdingsOfPages(t, st)); diff != "" || len(want.Matches) != 60 {
 			t.Errorf("of %d matches: %s", len(want.Matches), diff)
 		}
-		checkKept(t, st)
+		checkKept(t, st, 4)
 	})
 }
