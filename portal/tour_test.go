@@ -89,6 +89,12 @@ func (s *site) tour() []stop {
 	add("matches-day", link.Matches, "from", day, "to", day)
 	add("matches-none", link.Matches, "map", common, "server", "1", "mode", "3", "ladder", "team")
 	add("match", link.Match(newest.ID))
+	add("play", link.Play)
+	add("events", link.Events)
+	for _, event := range fetch[api.Events](s, link.Events).Running {
+		add("event", link.Event(event.ID))
+		add("pairing", link.Pairing(event.ID, "w1-2"))
+	}
 	add("servers", link.Servers)
 	add("server", link.Server(1))
 	add("server-maps", link.ServerMaps(1))
@@ -105,7 +111,7 @@ func (s *site) tour() []stop {
 	add("search-none", link.Search, "q", "zzzzzz")
 	return append(stops,
 		stop{"page/join", "/join?name=new_here", true}, stop{"api/root", link.API, false},
-		stop{"feed/all", link.Feed, false}, stop{"feed/player", link.To(link.Feed).With("player", a).String(), false})
+		stop{"feed/events", link.Calendar, false}, stop{"feed/all", link.Feed, false}, stop{"feed/player", link.To(link.Feed).With("player", a).String(), false})
 }
 
 func (s *site) lastCursor(board string) (cursor string) {

@@ -12,10 +12,17 @@ import (
 func (l *League) Samples(ctx context.Context) (view.Samples, error) {
 	return answer(ctx, l, func(r *reading) (s view.Samples, err error) {
 		players, clans, maps, servers := top(len(s.Players)), top(1), top(1), top(1)
-		matches := slices.Index(model.Metrics[:], model.ByMatches)
-		for id := range r.accounts.Names() {
+		played, matches := r.boards.table(model.AllTime, model.AnyMode), slices.Index(model.Metrics[:], model.ByMatches)
+		for id, values := range played.all() {
 			if !r.hidden.has(id) {
-				players.offer(id, float64(r.boards.table(model.AllTime, model.AnyMode).at(id)[matches]))
+				players.offer(id, float64(values[matches]))
+			}
+		}
+		if len(players.best) < len(s.Players) {
+			for id := range r.accounts.Names() {
+				if _, offered := played.get(id); !offered && !r.hidden.has(id) {
+					players.offer(id, 0)
+				}
 			}
 		}
 		for id, clan := range r.clans.all() {
