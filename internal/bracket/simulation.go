@@ -2,10 +2,10 @@ package bracket
 
 import "math/rand/v2"
 
-// The size of a simulation. It plays about simulatedPairings in all, which takes a few milliseconds. That is 20,000
-// runs of a double elimination of 8, good to 0.4 points, and 600 of one of 256, good to 2.
+// The size of a simulation. It plays about simulatedPairings in all, which takes a few milliseconds. That is 13,000
+// runs of a double elimination of 8, good to 0.5 points, and 400 of one of 256, good to 2.5.
 const (
-	simulatedPairings = 300_000
+	simulatedPairings = 200_000
 	minRuns, maxRuns  = 100, 20_000
 	// groupPairingCost is how many pairings of the knockout take as long as one of a group, with its table.
 	groupPairingCost = 4
