@@ -27,7 +27,8 @@ func demoPages(node *testenv.Node) []string {
 		link.Leaderboard + "?by=frags&find=" + longest, link.Matches, link.Matches + "?mode=1&player=" + longest,
 		link.Player(longest), link.Player(demo.Newcomer), link.Versus(longest, "q?a#z/"), link.Map("ot"), link.Search + "?q=o",
 		link.Integration("spaghettimod"), link.APIGuide, link.Leaderboard + "?by=accuracy&find=the_longest", link.ServerMaps(1),
-		link.Player(longest) + link.Maps, link.Events, link.Play,
+		link.Player(longest) + link.Maps, link.Play,
+		link.Events, link.Event(2), link.Event(3), link.Event(5), link.Pairing(1, "w1-2"), link.Pairing(3, "w1-7"),
 	}
 	// Of the things that differ in how they are drawn, one of each sort.
 	sorts := map[string]string{}
@@ -44,6 +45,9 @@ func demoPages(node *testenv.Node) []string {
 			sorts["match of a crowd"] = link.Match(m.ID)
 		}
 	}
+	var clanMatches api.List[api.Match]
+	node.GetJSON(link.API+"/matches?ladder=clan&limit=1", &clanMatches)
+	sorts["war"] = link.Series(clanMatches.Items[0].ID)
 	var servers api.List[api.ServerRow]
 	node.GetJSON(link.API+link.Servers, &servers)
 	for _, s := range servers.Items {

@@ -29,7 +29,7 @@ func (b *Browser) Audit() []string {
 }
 
 // Misfits says what of the open page does not fit the window: whatever makes it scroll sideways or
-// leaves its panel, a column that cannot be reached, and a header whose parts are squeezed.
+// leaves its panel, a column that cannot be reached, a figure under a button, and a header whose parts are squeezed.
 func (b *Browser) Misfits() []string {
 	b.tb.Helper()
 	return Eval[[]string](b, inspector+".misfits()")

@@ -38,6 +38,13 @@
     return found;
   }
 
+  function coveredFigures() {
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return shown(".figures > *")
+      .filter((figure) => shown(".button").some((button) => meet(button.getBoundingClientRect(), figure.getBoundingClientRect())))
+      .map((figure) => `a button covers ${start(figure)}`);
+  }
+
   function squeezedHeader() {
     const found = [];
     const search = document.querySelector(".top input");
@@ -75,5 +82,5 @@
       .map((v) => `${v.id}: ${v.nodes[0].html} ${v.nodes[0].failureSummary}`);
   }
 
-  return { audit, misfits: () => [...sideways(), ...outOfPanels(), ...lostColumns(), ...squeezedHeader()] };
+  return { audit, misfits: () => [...sideways(), ...outOfPanels(), ...lostColumns(), ...coveredFigures(), ...squeezedHeader()] };
 })()
