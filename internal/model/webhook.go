@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"time"
 )
@@ -33,8 +34,25 @@ type Notice struct {
 	Path string `json:"path"`
 	// Data is for programs, and is sent as JSON. It may be nil.
 	Data any `json:"data"`
-	// Accounts are all that it names. If one of them is erased or hidden first, it is not sent.
-	Accounts []int64 `json:"-"`
+	// Mentions has all whose names or texts it holds. If one of those is erased or hidden first, it is not sent.
+	Mentions []Mention `json:"-"`
+}
+
+// A Mention stands for something with a text that users chose, and that the staff can hide.
+type Mention string
+
+// MentionAccount stands for an account's name.
+func MentionAccount(id int64) Mention { return Mention(fmt.Sprint("account", id)) }
+
+// MentionMatch stands for a match's map, nicknames and teams.
+func MentionMatch(id int64) Mention { return Mention(fmt.Sprint("match", id)) }
+
+// MentionServer stands for a game server's name.
+func MentionServer(id int64) Mention { return Mention(fmt.Sprint("server", id)) }
+
+// MentionEntrant stands for the name of a team in an event.
+func MentionEntrant(eventID, id int64) Mention {
+	return Mention(fmt.Sprint("entrant", eventID, ".", id))
 }
 
 // WebhookFormat is how a webhook's messages are written. Its value is stored.

@@ -174,7 +174,7 @@ func ratingOn(ctx context.Context, q store.Queries, accountID int64, ladder mode
 
 func wishNotice(w *pickup.Wish) model.Notice {
 	return model.Notice{
-		Topic: model.TopicGames, Type: "game.wanted", At: w.AnnouncedAt, Path: link.Play, Accounts: []int64{w.AccountID},
+		Topic: model.TopicGames, Type: "game.wanted", At: w.AnnouncedAt, Path: link.Play, Mentions: []model.Mention{model.MentionAccount(w.AccountID)},
 		Title: fmt.Sprintf("%s (%d) wants an %s", w.Name, w.Rating, w.Ladder.Title()),
 		Lines: []string{"To play, ask for one on the portal, or type /servcmd duel " + w.Ladder.String() + " in the lobby."},
 		Data:  map[string]any{"player": w.Name, "ladder": w.Ladder.String(), "rating": w.Rating, "until": model.UnixTime(w.Until().Unix())},

@@ -55,6 +55,9 @@ func (s *Service) HideMatch(ctx context.Context, actor Actor, id int64, reason s
 		if err := hide(ctx, tx, model.Hiding{Kind: model.HiddenMatch, ID: id}, reason); err != nil {
 			return e, err
 		}
+		if err := tx.WithdrawNotices(ctx, model.MentionMatch(id)); err != nil {
+			return e, err
+		}
 		return model.LogEntry{Event: model.EventMatchHidden, MatchID: id, Params: []string{logText(reason)}}, tx.FollowHiding(ctx, id, s.cfg.Now())
 	})
 }
@@ -86,7 +89,7 @@ func (s *Service) HideName(ctx context.Context, actor Actor, name, reason string
 		if err := tx.HideTeamsNamedAfter(ctx, a.Name); err != nil {
 			return e, err
 		}
-		if err := tx.WithdrawNotices(ctx, a.ID); err != nil {
+		if err := tx.WithdrawNotices(ctx, model.MentionAccount(a.ID)); err != nil {
 			return e, err
 		}
 		standIn = neutral.Display

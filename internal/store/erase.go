@@ -74,7 +74,7 @@ func (tx *Tx) Erase(ctx context.Context, e model.Erasure, names []model.Name) er
 	if err := tx.eraseFromTournaments(ctx, e); err != nil {
 		return err
 	}
-	if err := tx.WithdrawNotices(ctx, e.AccountID); err != nil {
+	if err := tx.WithdrawNotices(ctx, model.MentionAccount(e.AccountID)); err != nil {
 		return err
 	}
 	if err := tx.removeKeys(ctx, e.AccountID, e.At); err != nil {

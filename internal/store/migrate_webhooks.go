@@ -16,7 +16,7 @@ func migrateWebhooks(m *migrator) {
 		},
 		table{
 			name: "webhook_outbox", key: "id",
-			columns: []string{"id BIGINT", "webhook_id BIGINT", "message_id VARBINARY(32)", "queued_at BIGINT", "accounts TEXT", "notice MEDIUMTEXT"},
+			columns: []string{"id BIGINT", "webhook_id BIGINT", "message_id VARBINARY(32)", "queued_at BIGINT", "mentions TEXT", "notice MEDIUMTEXT"},
 			indexes: []index{{name: "webhook_outbox_order", columns: "webhook_id, id"}},
 		},
 		table{name: "webhook_lease", key: "id", columns: []string{"id INT", "holder VARBINARY(32)", "ends_at BIGINT"}},

@@ -42,6 +42,9 @@ func (tx *Tx) BanServer(ctx context.Context, s model.Server, allPorts bool) erro
 	if err != nil {
 		return err
 	}
+	if err := tx.WithdrawNotices(ctx, model.MentionServer(s.ID)); err != nil {
+		return err
+	}
 	return tx.followServerBans(ctx, "id = ? OR address LIKE ?", s.ID, s.Addr.Addr().String()+":%")
 }
 

@@ -125,6 +125,7 @@ func (tx *Tx) changeTeams(ctx context.Context, column string, pick func(name str
 		if value, ok := pick(name); ok {
 			statements = append(statements,
 				statement("UPDATE tournament_entrants SET "+column+" = ? WHERE tournament_id = ? AND entrant_id = ?", value, id, entrantID),
+				withdrawal(model.MentionEntrant(id, entrantID)),
 				statement("UPDATE tournaments SET revision = ? WHERE id = ?", tx.revision, id))
 		}
 		return nil

@@ -62,6 +62,11 @@ func (tx *Tx) changeTournament(ctx context.Context, t *tournament.Tournament, no
 			news.Log[i] = sign(e)
 		}
 	}
+	for _, hidden := range news.Hidden {
+		if err := tx.WithdrawNotices(ctx, hidden); err != nil {
+			return err
+		}
+	}
 	for _, notice := range news.Notices {
 		if err := tx.Announce(ctx, notice); err != nil {
 			return err

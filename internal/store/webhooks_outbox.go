@@ -39,9 +39,9 @@ func (tx *Tx) QueueNotices(ctx context.Context, webhookID int64, notices ...mode
 		if err != nil {
 			return fmt.Errorf("encode a notice: %w", err)
 		}
-		accounts := " " + strings.Trim(fmt.Sprint(n.Accounts), "[]") + " "
-		err = tx.exec(ctx, "INSERT INTO webhook_outbox (id, webhook_id, message_id, queued_at, accounts, notice) VALUES (?, ?, ?, ?, ?, ?)",
-			first+int64(i), webhookID, "msg_"+rand.Text(), time.Now().Unix(), accounts, string(text))
+		mentions := " " + strings.Trim(fmt.Sprint(n.Mentions), "[]") + " "
+		err = tx.exec(ctx, "INSERT INTO webhook_outbox (id, webhook_id, message_id, queued_at, mentions, notice) VALUES (?, ?, ?, ?, ?, ?)",
+			first+int64(i), webhookID, "msg_"+rand.Text(), time.Now().Unix(), mentions, string(text))
 		if err != nil {
 			return err
 		}
@@ -83,7 +83,11 @@ func (tx *Tx) DropNotices(ctx context.Context, webhookID, upTo int64) error {
 		statement("DELETE"+rows, webhookID, upTo))
 }
 
-// WithdrawNotices takes every notice that names an account out of the outbox.
-func (tx *Tx) WithdrawNotices(ctx context.Context, accountID int64) error {
-	return tx.exec(ctx, "DELETE FROM webhook_outbox WHERE accounts LIKE ?", fmt.Sprint("% ", accountID, " %"))
+// WithdrawNotices takes every notice that mentions something out of the outbox.
+func (tx *Tx) WithdrawNotices(ctx context.Context, m model.Mention) error {
+	return tx.execAll(ctx, withdrawal(m))
+}
+
+func withdrawal(m model.Mention) sqlStatement {
+	return statement("DELETE FROM webhook_outbox WHERE mentions LIKE ?", "% "+string(m)+" %")
 }

@@ -18,6 +18,7 @@ type Change struct {
 	stateBefore  model.TournamentState
 	winnerBefore int64
 	log          []model.LogEntry
+	hidden       []model.Mention
 }
 
 // News is what a change has to tell.
@@ -25,6 +26,8 @@ type News struct {
 	// Log is in order. An entry without an actor is the deed of whoever asked for the change.
 	Log     []model.LogEntry
 	Notices []model.Notice
+	// Hidden is what earlier notices may no longer mention.
+	Hidden []model.Mention
 }
 
 // Begin starts a change at a time.
@@ -49,7 +52,7 @@ func (c *Change) Finish() (News, error) {
 		c.seed()
 	}
 	c.settleOutcome()
-	return News{Log: c.log, Notices: c.notices()}, nil
+	return News{Log: c.log, Notices: c.notices(), Hidden: c.hidden}, nil
 }
 
 // follow lets later rounds follow the changed facts, or returns the Conflict that says why they cannot.

@@ -70,7 +70,7 @@ func (c *Change) pairingNotice(p *bracket.Pairing) model.Notice {
 	data.Pairing, data.Round, data.Result = p.Key, p.Round.Name, p.State.String()
 	for side, id := range p.Sides {
 		data.Sides = append(data.Sides, noticeSide{c.NameOf(id), p.Wins[side]})
-		n.Accounts = append(n.Accounts, accountsOf(c.Entrant(id))...)
+		n.Mentions = append(n.Mentions, c.mentionsOf(c.Entrant(id))...)
 	}
 	if p.Winner != 0 {
 		data.Winner = c.NameOf(p.Winner)
@@ -101,7 +101,7 @@ func (c *Change) outcomeNotice() model.Notice {
 	}
 	n, data := c.notice("event.finished", winner.Name()+" wins "+c.Title), c.data()
 	data.Winner = winner.Name()
-	n.Data, n.Accounts = data, accountsOf(winner)
+	n.Data, n.Mentions = data, c.mentionsOf(winner)
 	if c.OfTeams() {
 		names := make([]string, len(winner.Players))
 		for i, p := range winner.Players {
@@ -112,9 +112,12 @@ func (c *Change) outcomeNotice() model.Notice {
 	return n
 }
 
-func accountsOf(e *model.Entrant) (ids []int64) {
+func (c *Change) mentionsOf(e *model.Entrant) (all []model.Mention) {
 	for _, p := range e.Players {
-		ids = append(ids, p.AccountID)
+		all = append(all, model.MentionAccount(p.AccountID))
 	}
-	return ids
+	if c.OfTeams() {
+		all = append(all, model.MentionEntrant(c.ID, e.ID))
+	}
+	return all
 }

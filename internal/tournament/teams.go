@@ -69,6 +69,7 @@ func (c *Change) HideTeamName(entrantID int64, hidden bool, reason string) error
 	}
 	if e.TeamHidden = hidden; hidden {
 		c.tell(model.EventTeamNameHidden, e, reason)
+		c.hidden = append(c.hidden, model.MentionEntrant(c.ID, e.ID))
 	} else {
 		c.tell(model.EventTeamNameShown, e)
 	}

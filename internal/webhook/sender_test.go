@@ -96,9 +96,9 @@ func TestOnlyCommittedNoticesOfItsTopicsReachAWebhook(t *testing.T) {
 		s.write(func(ctx context.Context, tx *store.Tx) error {
 			return errors.Join(
 				tx.Announce(ctx, model.Notice{Topic: model.TopicGames, Title: "unwanted"}),
-				tx.Announce(ctx, model.Notice{Topic: model.TopicEvents, Title: "erased", Accounts: []int64{3, 12}}),
-				tx.Announce(ctx, model.Notice{Topic: model.TopicEvents, Title: "kept", Accounts: []int64{112, 120}}),
-				tx.WithdrawNotices(ctx, 12))
+				tx.Announce(ctx, model.Notice{Topic: model.TopicEvents, Title: "erased", Mentions: []model.Mention{model.MentionAccount(3), model.MentionAccount(12)}}),
+				tx.Announce(ctx, model.Notice{Topic: model.TopicEvents, Title: "kept", Mentions: []model.Mention{model.MentionAccount(120), model.MentionMatch(12)}}),
+				tx.WithdrawNotices(ctx, model.MentionAccount(12)))
 		})
 		s.work(s.sender(true))
 		expect(t, "sent", r.titles(), "kept")

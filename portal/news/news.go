@@ -77,7 +77,7 @@ func (f Feeds) next(ctx context.Context, after int64, waits func(store.Arrival) 
 func resultNotice(m view.Match) model.Notice {
 	n := model.Notice{
 		Topic: model.TopicResults, Type: "match.finished", At: m.EndedAt, Path: link.Match(m.ID),
-		Title: templates.Headline(m), Lines: []string{templates.Summary(m)}, Data: api.NewMatch(m), Accounts: accountsOf(m),
+		Title: templates.Headline(m), Lines: []string{templates.Summary(m)}, Data: api.NewMatch(m), Mentions: mentionsOf(m),
 	}
 	if m.ClanMatch {
 		n.Topic = model.TopicWars
@@ -97,18 +97,19 @@ func seriesNotice(s view.Series) model.Notice {
 		n.Topic, n.Type = model.TopicWars, "war.finished"
 	}
 	for _, g := range s.Games {
-		n.Accounts = append(n.Accounts, accountsOf(g.Match)...)
+		n.Mentions = append(n.Mentions, mentionsOf(g.Match)...)
 	}
-	slices.Sort(n.Accounts)
-	n.Accounts = slices.Compact(n.Accounts)
+	slices.Sort(n.Mentions)
+	n.Mentions = slices.Compact(n.Mentions)
 	return n
 }
 
-func accountsOf(m view.Match) (ids []int64) {
+func mentionsOf(m view.Match) []model.Mention {
+	all := []model.Mention{model.MentionMatch(m.ID), model.MentionServer(m.ServerID)}
 	for _, line := range m.Lines {
 		if line.AccountID != 0 {
-			ids = append(ids, line.AccountID)
+			all = append(all, model.MentionAccount(line.AccountID))
 		}
 	}
-	return ids
+	return all
 }
