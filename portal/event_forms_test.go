@@ -220,3 +220,12 @@ func TestAnOrganisersCorrections(t *testing.T) {
 	org.submit("/events/1/hand-over", "name", "other").lacks("You run this event")
 	other.page("/events/1/manage")
 }
+
+func TestAMistypedMapIsPointedOutBeforeTheStart(t *testing.T) {
+	s := serveDemo(t, storetest.SQLite(t), 200)
+	org, known := s.signInOrganiser("org"), fetch[api.List[api.MapRow]](s, link.Maps).Items[0].Name
+	org.submit(link.NewEvent, eventForm("maps", strings.ToUpper(known)+" turbien")...)
+	org.page(link.Event(1) + link.Manage).reads("No match here has been played on turbien.")
+	org.submit(link.NewEvent, eventForm("title", "Spring Cup", "maps", known)...)
+	org.page(link.Event(2) + link.Manage).lacks("typos")
+}

@@ -34,7 +34,13 @@ func forEvent(operation func(context.Context, ops.Actor, int64) error, notice st
 }
 
 func (p *Portal) manageEventPage(r *request) error {
-	return p.withOwnEvent(r, func(e view.Event) error { return r.render(templates.ManageEvent(r.frame(), e)) })
+	return p.withOwnEvent(r, func(e view.Event) error {
+		unplayed, err := p.league.UnplayedMaps(r.ctx, e.Format.Pool)
+		if err != nil {
+			return err
+		}
+		return r.render(templates.ManageEvent(r.frame(), e, unplayed))
+	})
 }
 
 func (p *Portal) moveSeed(r *request) error {

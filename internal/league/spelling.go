@@ -2,6 +2,7 @@ package league
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -28,6 +29,18 @@ func (l *League) Spelling(ctx context.Context, group view.SearchGroup, typed str
 		}
 		return entry.Name, nil
 	}
+}
+
+// UnplayedMaps returns the names that no match here has had, and that may so be mistyped. A site without matches cannot tell.
+func (l *League) UnplayedMaps(ctx context.Context, names []string) ([]string, error) {
+	s, err := l.current(ctx)
+	if err != nil || s.index.counted == 0 {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, unknown := s.mapID(name)
+		return unknown == nil
+	}), nil
 }
 
 // CheckServer returns [model.NotFound] unless a server has this number.
