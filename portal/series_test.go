@@ -62,8 +62,11 @@ func TestAChallengeLeadsToItsWar(t *testing.T) {
 
 		fr.answerChallenge("[FR]", 1, model.ChallengeAccepted).reads("Only clan LK can answer")
 		fr.answerChallenge("LK", 1, model.ChallengeAccepted).is(http.StatusForbidden)
+		fr.page(link.Account).lacks("challenges you")
+		lk.page(link.Account).reads("[FR] challenges you")
 		lk.page(link.Clan("LK")).reads("Accept", "Decline")
 		lk.follow(lk.answerChallenge("LK", 1, model.ChallengeAccepted)).reads("From [FR] agreed")
+		lk.page(link.Account).lacks("challenges you")
 		if waiting := must(st.Webhooks(t.Context()))[0].Waiting; waiting != 2 {
 			t.Errorf("want the test message and the agreed war, got %d notices", waiting)
 		}

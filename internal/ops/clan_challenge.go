@@ -74,6 +74,18 @@ func (s *Service) Challenge(ctx context.Context, actor Actor, tag, rivalTag stri
 	})
 }
 
+// challengersOf returns the tags of the clans whose challenges a clan has yet to answer.
+func (s *Service) challengersOf(ctx context.Context, q store.Queries, clanID int64) (tags []string, err error) {
+	now := s.cfg.Now()
+	all, err := q.Challenges(ctx, clanID, now)
+	for _, c := range all {
+		if c.RivalID == clanID && c.State == model.ChallengeOpen && c.Stands(now) {
+			tags = append(tags, c.Clan)
+		}
+	}
+	return tags, err
+}
+
 func challengeEntry(event model.LogEvent, c model.Challenge, clanID int64) model.LogEntry {
 	_, other := c.Against(clanID)
 	return model.LogEntry{Event: event, Params: []string{other, c.At.Format(challengeTime)}}

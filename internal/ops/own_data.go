@@ -22,6 +22,8 @@ type OwnAccount struct {
 	Leads           bool               `json:"leads_clan"`
 	Invitations     []model.Invitation `json:"invitations"`
 	ClanRequest     *model.ClanRequest `json:"clan_request"`
+	// Challengers has the tags of the clans that wait for this leader's answer.
+	Challengers []string `json:"-"`
 }
 
 // OwnKey is one of an account's keys.
@@ -66,7 +68,9 @@ func (s *Service) ownAccount(ctx context.Context, q store.Queries, actor Actor) 
 	}
 	if own.ClanID != 0 {
 		clans, err := q.ClansByID(ctx, []int64{own.ClanID})
-		own.Leads = clans[own.ClanID].LeaderID == own.ID
+		if own.Leads = clans[own.ClanID].LeaderID == own.ID; own.Leads {
+			own.Challengers, err = s.challengersOf(ctx, q, own.ClanID)
+		}
 		return own, err
 	}
 	if own.Invitations, err = q.InvitationsTo(ctx, own.ID, s.cfg.Now()); err != nil {
