@@ -11,20 +11,7 @@ import (
 // Samples returns one thing of each kind that the site has. It prefers those that have played most.
 func (l *League) Samples(ctx context.Context) (view.Samples, error) {
 	return answer(ctx, l, func(r *reading) (s view.Samples, err error) {
-		players, clans, maps, servers := top(len(s.Players)), top(1), top(1), top(1)
-		played, matches := r.boards.table(model.AllTime, model.AnyMode), slices.Index(model.Metrics[:], model.ByMatches)
-		for id, values := range played.all() {
-			if !r.hidden.has(id) {
-				players.offer(id, float64(values[matches]))
-			}
-		}
-		if len(players.best) < len(s.Players) {
-			for id := range r.accounts.Names() {
-				if _, offered := played.get(id); !offered && !r.hidden.has(id) {
-					players.offer(id, 0)
-				}
-			}
-		}
+		clans, maps, servers := top(1), top(1), top(1)
 		for id, clan := range r.clans.all() {
 			if !clan.Disbanded() {
 				clans.offer(id, float64(r.boards.clansPlayed.at(id)))
@@ -40,7 +27,7 @@ func (l *League) Samples(ctx context.Context) (view.Samples, error) {
 			servers.offer(id, float64(usageOf(&r.boards.serverUsage, id).Players))
 		}
 
-		for i, p := range players.page().Items {
+		for i, p := range r.busiestPlayers(len(s.Players)) {
 			s.Players[i] = r.nameOf(model.PlayerOf(p.id))
 		}
 		s.Clan, s.Map, s.ServerID = r.clans.at(clans.winner()).Tag, r.maps.at(maps.winner()), servers.winner()
@@ -58,6 +45,25 @@ func (l *League) Samples(ctx context.Context) (view.Samples, error) {
 		}
 		return s, err
 	})
+}
+
+// busiestPlayers returns the n with the most matches. It makes up the number with those who have none.
+func (r *reading) busiestPlayers(n int) []place {
+	players := top(n)
+	played, matches := r.boards.table(model.AllTime, model.AnyMode), slices.Index(model.Metrics[:], model.ByMatches)
+	for id, values := range played.all() {
+		if !r.hidden.has(id) {
+			players.offer(id, float64(values[matches]))
+		}
+	}
+	if len(players.best) < n {
+		for id := range r.accounts.Names() {
+			if _, offered := played.get(id); !offered && !r.hidden.has(id) {
+				players.offer(id, 0)
+			}
+		}
+	}
+	return players.page().Items
 }
 
 // winner returns the id in the first place, or 0 if none was offered.
