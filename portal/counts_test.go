@@ -25,6 +25,7 @@ import (
 )
 
 func TestEveryCountAndRecordOfTheDemoEqualsItsList(t *testing.T) {
+	t.Parallel()
 	figures := checkFigures(t, serveDemo(t, storetest.SQLite(t), 100))
 	for _, section := range []string{"players", "clans", "maps", "servers", "leaderboard"} {
 		if figures[section] < 10 {
@@ -35,6 +36,7 @@ func TestEveryCountAndRecordOfTheDemoEqualsItsList(t *testing.T) {
 
 // The demo is well behaved. This league has what makes two rules differ.
 func TestEveryCountAndRecordOfAnOddLeagueEqualsItsList(t *testing.T) {
+	t.Parallel()
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		s, w, random := serve(t, st), statstest.New(t, st), rand.New(rand.NewPCG(1, 4))
 		w.Clan("Even", "odd0", "odd2", "odd4")

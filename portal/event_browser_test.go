@@ -28,6 +28,7 @@ func awaitText(tb testing.TB, b *browser.Browser, selector, text string) {
 }
 
 func TestEventPagesFitAPhoneAndPassAxe(t *testing.T) {
+	t.Parallel()
 	b, s := browser.Start(t), serveDemoEvents(t, 100)
 	check := func(addresses ...string) {
 		for i, address := range addresses {
@@ -62,6 +63,7 @@ func TestEventPagesFitAPhoneAndPassAxe(t *testing.T) {
 }
 
 func TestAnOpenPageFollowsItsEventWithoutReloading(t *testing.T) {
+	t.Parallel()
 	b, s := browser.Start(t), serve(t, storetest.SQLite(t))
 	org := s.signInOrganiser("org")
 	org.submit(link.NewEvent, eventForm("check-in", "900")...)

@@ -40,6 +40,7 @@ func crawl(s *site, visit func(reply)) {
 }
 
 func TestAwkwardNamesHaveWorkingPagesAndShowAsTyped(t *testing.T) {
+	t.Parallel()
 	players := []string{"A!M", "Tay|Z", "Bear's", "<b>x</b>", "q?a#z/", "a+b", "vs", "../x", `a\b`, "a&amp"}
 	mapNames := []string{"..", ".", "~..", "100%", "%2F", "<b>x</b>", `a"b`, "café", "a/../b", "x?y#z", "a+b"}
 	storetest.Each(t, func(t *testing.T, st *store.Store) {

@@ -125,6 +125,7 @@ func (s *site) lastCursor(board string) (cursor string) {
 }
 
 func TestQueriesDoNotGrowWithRows(t *testing.T) {
+	t.Parallel()
 	const most = 24
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		s := serveDemo(t, st, 1000)

@@ -2,9 +2,13 @@
 package storetest
 
 import (
+	"cmp"
+	"context"
 	"database/sql"
+	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/sauerworld/sauerworld/internal/model"
@@ -15,10 +19,8 @@ import (
 // Each runs test once on SQLite and once on MySQL.
 func Each(t *testing.T, test func(*testing.T, *store.Store)) {
 	t.Helper()
-	EachLocation(t, func(t *testing.T, location string) {
-		t.Helper()
-		test(t, Open(t, location))
-	})
+	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
+	t.Run("mysql", func(t *testing.T) { test(t, Open(t, testenv.MySQL(t))) })
 }
 
 // EachLocation is [Each] for a test that opens the database itself.
@@ -31,8 +33,31 @@ func EachLocation(t *testing.T, test func(t *testing.T, location string)) {
 // SQLite returns a store in a temporary file.
 func SQLite(tb testing.TB) *store.Store {
 	tb.Helper()
-	return Open(tb, filepath.Join(tb.TempDir(), "test.db"))
+	path := filepath.Join(tb.TempDir(), "test.db")
+	empty, err := emptyFile()
+	if err := cmp.Or(err, os.WriteFile(path, empty, 0o600)); err != nil {
+		tb.Fatal(err)
+	}
+	return Open(tb, path)
 }
+
+// emptyFile returns a SQLite file with its tables. Making them takes longer than most tests do, so it is done once.
+var emptyFile = sync.OnceValues(func() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "sauerworld-test-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "empty.db")
+	st, err := store.Open(context.Background(), path)
+	if err != nil {
+		return nil, err
+	}
+	if err := st.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+})
 
 // Open opens the store at location until the test ends.
 func Open(tb testing.TB, location string) *store.Store {
