@@ -42,9 +42,8 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", errors.New("TestMain must call testenv.Main")
 	}
 	path := filepath.Join(buildDir, "sauerworld")
-	cmd := exec.Command("go", "build", "-o", path, module)
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
+	// With the tests' own settings, the packages that were compiled for them are used again.
+	if out, err := exec.Command("go", "build", "-o", path, module).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
 	}
 	return path, nil
