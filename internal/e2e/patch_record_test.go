@@ -122,7 +122,9 @@ func patchRecordsTeamsAndFlags(t *testing.T) {
 	must(pix.TakeFlag(ctx))
 	must(pix.TouchOwnFlag(ctx))
 	must(pix.SetSpeed(ctx, 1000))
-	must(miu.Until(ctx, "spawn", func(v *player.View) bool { return v.Self().Alive }))
+	// The server passes a spawn on late. If this one reached pix after the death below, pix would shoot at a ghost.
+	victim := miu.ClientNum()
+	must(pix.Until(ctx, "see miu spawn", func(v *player.View) bool { return v.Clients[victim].Alive }))
 	must(pix.SetTeam(ctx, miu.ClientNum(), "good"))
 	must(pix.Frag(ctx, miu.ClientNum(), player.Rifle))
 	must(pix.AddBot(ctx))
