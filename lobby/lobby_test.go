@@ -55,12 +55,10 @@ func TestSecretsInChatReachNeitherVisitorsNorTheLog(t *testing.T) {
 }
 
 func TestALongLineIsSplitWhereTheGameWouldCutIt(t *testing.T) {
-	s := startSite(t)
-	v := s.join("pix")
-	roundTrip(v)
-	s.seats[v.ClientNum()].tellIn(cube.Red, strings.Repeat("ü", maxLine)+"\nend")
-	v.Expect("^ü{505}$")
-	v.Expect("^ü{6} end$")
+	got := paintedParts(cube.Red, strings.Repeat("ü", maxLine)+"\nend")
+	if want := []string{cube.Red.Paint(strings.Repeat("ü", 505)), cube.Red.Paint("üüüüüü end")}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestPingsAreAnswered(t *testing.T) {

@@ -73,10 +73,18 @@ func (v *visitor) Tell(line string) {
 // tellIn shows a line in a colour. The line cannot change colour or start a new
 // line itself, since it may quote a visitor.
 func (v *visitor) tellIn(colour cube.Colour, line string) {
+	for _, part := range paintedParts(colour, line) {
+		v.send(message(cube.MsgServMsg).Text(part))
+	}
+}
+
+// paintedParts returns a line in as many coloured parts as the game needs to show all of it.
+func paintedParts(colour cube.Colour, line string) (parts []string) {
 	room := maxLine - len(colour.Paint(""))
 	for part := range slices.Chunk([]rune(cube.FilterText(line, len(line))), room) {
-		v.send(message(cube.MsgServMsg).Text(colour.Paint(string(part))))
+		parts = append(parts, colour.Paint(string(part)))
 	}
+	return parts
 }
 
 func (v *visitor) send(packet *cube.Writer) { v.peer.Send(cube.MessageChannel, packet.Bytes()) }
