@@ -20,9 +20,9 @@ const (
 
 // playUntil plays an event until it is over, or the clock has reached a time.
 func (e *events) playUntil(ctx context.Context, service *stats.Service, id int64, end time.Time) error {
-	for goesOn := true; goesOn && !e.now.Add(eventStep).After(end); {
+	for goesOn := true; goesOn && !e.now().Add(eventStep).After(end); {
 		var err error
-		e.now = e.now.Add(eventStep)
+		e.setTime(e.now().Add(eventStep))
 		if goesOn, err = e.step(ctx, service, id); err != nil {
 			return err
 		}
@@ -32,10 +32,10 @@ func (e *events) playUntil(ctx context.Context, service *stats.Service, id int64
 
 // advance brings the running event up to a time. What visitors have done to it may stop its players, which is no failure.
 func (e *events) advance(ctx context.Context, service *stats.Service, now time.Time) error {
-	if now.Sub(e.now) < eventStep {
+	if now.Sub(e.now()) < eventStep {
 		return nil
 	}
-	e.now = now
+	e.setTime(now)
 	if _, err := e.step(ctx, service, e.running); err != nil && model.CodeOf(err) == model.Internal {
 		return err
 	}
@@ -64,10 +64,10 @@ func (e *events) step(ctx context.Context, service *stats.Service, id int64) (bo
 }
 
 func (e *events) stepPairing(ctx context.Context, service *stats.Service, t *tournament.Tournament, p *bracket.Pairing) error {
-	veto := p.Veto(e.now)
+	veto := p.Veto(e.now())
 	if !veto.Done() {
 		captain := t.Entrant(veto.Turn).Captain().AccountID
-		if e.indexOf(captain) < 0 || e.now.Before(p.ReadyAt) {
+		if e.indexOf(captain) < 0 || e.now().Before(p.ReadyAt) {
 			return nil
 		}
 		standing := slices.DeleteFunc(veto.Drawn, func(name string) bool {
@@ -86,10 +86,10 @@ func (e *events) stepPairing(ctx context.Context, service *stats.Service, t *tou
 			sides[side] = append(sides[side], e.indexOf(player.AccountID))
 		}
 	}
-	if e.now.Sub(free) < longestGame || len(veto.Left) == 0 || slices.Contains(slices.Concat(sides[:]...), -1) || e.chance(0.6) {
+	if e.now().Sub(free) < longestGame || len(veto.Left) == 0 || slices.Contains(slices.Concat(sides[:]...), -1) || e.chance(0.6) {
 		return nil
 	}
-	_, err := service.AddRecord(ctx, e.servers[e.favourite(statsLineServer)].ID, e.now, e.record(e.eventTable(t.Mode, veto.Left[0], sides)))
+	_, err := service.AddRecord(ctx, e.servers[e.favourite(statsLineServer)].ID, e.now(), e.record(e.eventTable(t.Mode, veto.Left[0], sides)))
 	return err
 }
 

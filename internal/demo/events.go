@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/sauerworld/sauerworld/auth"
@@ -48,24 +49,28 @@ type events struct {
 	ops       ops.Tournaments
 	accounts  *account.Directory
 	organiser ops.Actor
-	// now is the clock of the operations.
-	now time.Time
+	// clock is that of the operations. The service that stores matches reads it in the background.
+	clock atomic.Pointer[time.Time]
 	// running is the event that goes on while the league is served.
 	running int64
 }
 
+func (e *events) now() time.Time { return *e.clock.Load() }
+
+func (e *events) setTime(t time.Time) { e.clock.Store(&t) }
+
 // holdEvents plays two events to their end, starts a third, and opens two for sign-up. It brings the clock from one time to another.
 func (l *League) holdEvents(ctx context.Context, from, until time.Time) error {
 	quiet := slog.New(slog.DiscardHandler)
-	e := &events{League: l, accounts: account.NewDirectory(l.store, quiet), now: from}
-	clock := func() time.Time { return e.now }
-	operations := ops.New(ops.Config{Store: l.store, Log: publiclog.NewWriter(l.store, quiet), Directory: e.accounts, Now: clock})
+	e := &events{League: l, accounts: account.NewDirectory(l.store, quiet)}
+	e.setTime(from)
+	operations := ops.New(ops.Config{Store: l.store, Log: publiclog.NewWriter(l.store, quiet), Directory: e.accounts, Now: e.now})
 	if err := e.appoint(ctx, operations); err != nil {
 		return err
 	}
 
 	service := stats.New(l.store, quiet)
-	service.Now, service.Hooks = clock, []stats.Hook{referee.New(l.store, quiet).Count}
+	service.Now, service.Hooks = e.now, []stats.Hook{referee.New(l.store, quiet).Count}
 	serving, stop := context.WithCancel(ctx)
 	stopped := make(chan error)
 	go func() { stopped <- service.Run(serving) }()
@@ -89,7 +94,7 @@ func (e *events) hold(ctx context.Context, service *stats.Service, until time.Ti
 	newcomer, _ := e.accounts.Lookup(Newcomer)
 	began := until.Add(-runningFor)
 	play := func(s tournament.Settings, entrants []team, end time.Time) (id int64, err error) {
-		s.StartsAt = e.now.Truncate(time.Minute)
+		s.StartsAt = e.now().Truncate(time.Minute)
 		if id, err = e.announce(ctx, s, entrants); err != nil {
 			return 0, err
 		}
@@ -111,12 +116,12 @@ func (e *events) hold(ctx context.Context, service *stats.Service, until time.Ti
 	// The newcomer's veto waits for a visitor, so this event does not end by itself.
 	open := settings("Insta Open", model.ModeInsta, 1, bracket.Rules{Knockout: bracket.Double, Pool: duelPool, Strikes: 2, StrikeTime: 24 * time.Hour})
 	var err error
-	e.now = began
+	e.setTime(began)
 	if e.running, err = play(open, append(e.duellists(13), team{players: []int64{newcomer.ID}}), until); err != nil {
 		return err
 	}
 
-	e.now = until
+	e.setTime(until)
 	evening := model.DayOf(until).Time().Add(19 * time.Hour)
 	weekly := settings("Sunday Duels", model.ModeFFA, 1, bracket.Rules{Knockout: bracket.Single, Pool: duelPool, Strikes: 2})
 	weekly.StartsAt, weekly.Capacity, weekly.CheckIn = evening.AddDate(0, 0, 7-int(evening.Weekday())), 16, 0

@@ -1,7 +1,6 @@
 package referee_test
 
 import (
-	"log/slog"
 	"strings"
 	"sync"
 	"testing"
@@ -166,10 +165,10 @@ func TestLateAndResentRecords(t *testing.T) {
 func TestNodesThatStoreAtOnceFillAPairingOnce(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, st *store.Store) {
 		w := newWorld(t, st)
-		other := &world{statstest.New(t, st), referee.New(st, slog.New(slog.DiscardHandler)), t}
-		other.Stats.Hooks, other.Stats.Now = append(other.Stats.Hooks, other.Count), w.Now
+		other := newWorld(t, st)
 		older, newer := w.start(onOt, 1, "ann", "bob"), w.start(onOt, 1, "ann", "bob")
 		w.pass(time.Hour)
+		other.pass(time.Hour)
 		w.play(w.won("ot", "ann", "bob"))
 		w.wantWinner(older, "ann")
 		w.wantWinner(newer, "")
