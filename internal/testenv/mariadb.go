@@ -23,9 +23,11 @@ type MariaDB struct {
 	Addr string
 	URL  string // the --db value of its one database
 
-	tb            testing.TB
-	dir, password string
-	args          []string
+	tb       testing.TB
+	dir      string
+	tempDir  string // A server that starts deletes every temporary table in there, also those of other servers.
+	password string
+	args     []string
 }
 
 // StartMariaDB starts a server on loopback and returns when it takes queries.
@@ -72,6 +74,18 @@ func StartGalera(tb testing.TB, size int) []*MariaDB {
 
 func newMariaDB(tb testing.TB, password string) *MariaDB {
 	tb.Helper()
+	dir, port := serverDir(tb), FreePort(tb)
+	return &MariaDB{
+		Addr: loopback(port),
+		URL:  "mysql://sauerworld:" + password + "@" + loopback(port) + "/sauerworld",
+		tb:   tb, dir: dir, tempDir: serverDir(tb), password: password,
+		args: []string{"--bind-address=127.0.0.1", fmt.Sprint("--port=", port), "--socket=" + filepath.Join(dir, "socket"), "--skip-name-resolve"},
+	}
+}
+
+// serverDir makes a folder that a server may write to, and that is removed with the test.
+func serverDir(tb testing.TB) string {
+	tb.Helper()
 	dir, err := os.MkdirTemp("", "sauerworld-mariadb-") //nolint:usetesting // Another user cannot enter a TempDir.
 	if err == nil && os.Geteuid() == 0 {
 		err = os.Chown(dir, nobody, nobody)
@@ -80,13 +94,7 @@ func newMariaDB(tb testing.TB, password string) *MariaDB {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { _ = os.RemoveAll(dir) })
-	port := FreePort(tb)
-	return &MariaDB{
-		Addr: loopback(port),
-		URL:  "mysql://sauerworld:" + password + "@" + loopback(port) + "/sauerworld",
-		tb:   tb, dir: dir, password: password,
-		args: []string{"--bind-address=127.0.0.1", fmt.Sprint("--port=", port), "--socket=" + filepath.Join(dir, "socket"), "--skip-name-resolve"},
-	}
+	return dir
 }
 
 // command prepares a run of one of MariaDB's programs, kept small and away
@@ -103,7 +111,7 @@ func (m *MariaDB) command(program string, args ...string) *exec.Cmd {
 		}, argv)
 	}
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir = m.dir
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "TMPDIR="+m.tempDir)
 	return cmd
 }
 
