@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
-	"sync"
 	"testing"
 )
 
@@ -13,16 +12,21 @@ import (
 // killed process is started again.
 const firstPort, lastPort = 10000, 28000
 
-// handedOut holds the ports that FreePort has returned in this process.
-var handedOut sync.Map
-
 // FreePort returns an even port that is free on 127.0.0.1 for TCP and UDP, as
 // is the port after it, where a game server answers info queries.
+//
+// The test holds the port after those two until it ends. That tells the tests
+// which run beside it, in any process, that the pair is taken.
 func FreePort(tb testing.TB) int {
 	tb.Helper()
 	for range 1000 {
-		port := firstPort + rand.N(lastPort-firstPort)&^1
-		if _, taken := handedOut.LoadOrStore(port, true); !taken && isFree(port) && isFree(port+1) {
+		port := firstPort + rand.N(lastPort-firstPort)&^3
+		claim, err := net.ListenPacket("udp", loopback(port+2))
+		if err != nil {
+			continue
+		}
+		tb.Cleanup(func() { _ = claim.Close() })
+		if isFree(port) && isFree(port+1) {
 			return port
 		}
 	}
