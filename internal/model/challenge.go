@@ -35,8 +35,11 @@ const (
 
 // Stands reports whether the challenge still waits for an answer, or is accepted and may yet be played.
 func (c Challenge) Stands(now time.Time) bool {
-	return c.State == ChallengeOpen && now.Before(c.At) || c.State == ChallengeAccepted && now.Before(c.At.Add(ChallengeLate))
+	return c.Waits(now) || c.State == ChallengeAccepted && now.Before(c.At.Add(ChallengeLate))
 }
+
+// Waits reports whether the challenge can still be answered.
+func (c Challenge) Waits(now time.Time) bool { return c.State == ChallengeOpen && now.Before(c.At) }
 
 // Against returns the clan that one of the two is to meet.
 func (c Challenge) Against(clanID int64) (id int64, tag string) {

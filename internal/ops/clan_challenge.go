@@ -79,7 +79,7 @@ func (s *Service) challengersOf(ctx context.Context, q store.Queries, clanID int
 	now := s.cfg.Now()
 	all, err := q.Challenges(ctx, clanID, now)
 	for _, c := range all {
-		if c.RivalID == clanID && c.State == model.ChallengeOpen && c.Stands(now) {
+		if c.RivalID == clanID && c.Waits(now) {
 			tags = append(tags, c.Clan)
 		}
 	}
@@ -115,7 +115,7 @@ func (s *Service) checkChallenge(ctx context.Context, q store.Queries, c model.C
 		}
 	}
 	open := func(all []model.Challenge, counts func(model.Challenge) bool) int {
-		return len(slices.DeleteFunc(all, func(c model.Challenge) bool { return c.State != model.ChallengeOpen || !c.Stands(now) || !counts(c) }))
+		return len(slices.DeleteFunc(all, func(c model.Challenge) bool { return !c.Waits(now) || !counts(c) }))
 	}
 	switch {
 	case calledOff >= challengesADay:
