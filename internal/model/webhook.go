@@ -50,6 +50,9 @@ func MentionMatch(id int64) Mention { return Mention(fmt.Sprint("match", id)) }
 // MentionServer stands for a game server's name.
 func MentionServer(id int64) Mention { return Mention(fmt.Sprint("server", id)) }
 
+// MentionEvent stands for an event's title.
+func MentionEvent(id int64) Mention { return Mention(fmt.Sprint("event", id)) }
+
 // MentionEntrant stands for the name of a team in an event.
 func MentionEntrant(eventID, id int64) Mention {
 	return Mention(fmt.Sprint("entrant", eventID, ".", id))

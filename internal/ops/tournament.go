@@ -99,7 +99,14 @@ func checkRoomForTournament(ctx context.Context, q store.Queries) error {
 
 // Edit changes an event's settings, and after its start only the title and the rules. An error about one is a [tournament.FieldError].
 func (ts Tournaments) Edit(ctx context.Context, actor Actor, id int64, settings tournament.Settings) error {
-	return ts.organise(ctx, actor, id, func(c *tournament.Change) error { return c.Edit(settings) })
+	return ts.organise(ctx, actor, id, func(c *tournament.Change) error {
+		title := c.Title
+		err := c.Edit(settings)
+		if c.Title != title && actor.AccountID != c.OrganiserID { // That is how an admin removes an offensive one.
+			c.HideOldTitle()
+		}
+		return err
+	})
 }
 
 // HandOver gives an event to the organiser or admin with that name.

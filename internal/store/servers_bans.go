@@ -42,9 +42,6 @@ func (tx *Tx) BanServer(ctx context.Context, s model.Server, allPorts bool) erro
 	if err != nil {
 		return err
 	}
-	if err := tx.WithdrawNotices(ctx, model.MentionServer(s.ID)); err != nil {
-		return err
-	}
 	return tx.followServerBans(ctx, "id = ? OR address LIKE ?", s.ID, s.Addr.Addr().String()+":%")
 }
 
@@ -67,6 +64,7 @@ func (tx *Tx) UnbanServer(ctx context.Context, s model.Server) error {
 }
 
 // followServerBans saves the servers that meet a condition, and those that are banned, if the bans have changed for them.
+// Notices that name a newly banned server are no longer sent.
 func (tx *Tx) followServerBans(ctx context.Context, where string, args ...any) error {
 	bans, err := tx.serverBans(ctx)
 	if err != nil {
@@ -77,8 +75,15 @@ func (tx *Tx) followServerBans(ctx context.Context, where string, args ...any) e
 		return err
 	}
 	for batch := range slices.Chunk(all.servers, serversAtOnce) {
+		var withdrawals []sqlStatement
 		for _, s := range batch {
 			s.touched = s.Banned != isBanned(bans, &s.Server)
+			if s.touched && !s.Banned {
+				withdrawals = append(withdrawals, withdrawal(model.MentionServer(s.ID)))
+			}
+		}
+		if err := tx.execAll(ctx, withdrawals...); err != nil {
+			return err
 		}
 		if _, err := (&serverSet{tx: tx, servers: batch}).save(ctx); err != nil {
 			return err

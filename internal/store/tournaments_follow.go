@@ -93,6 +93,9 @@ func (tx *Tx) eraseFromTournaments(ctx context.Context, e model.Erasure) error {
 			statements = append(statements, statement("UPDATE tournaments SET title = ?, rules = ?, revision = ? WHERE id = ?",
 				clip(e.Text(title), tournament.MaxTitle), clip(e.Text(rules), tournament.MaxRules), tx.revision, id))
 		}
+		if e.Text(title) != title {
+			statements = append(statements, withdrawal(model.MentionEvent(id)))
+		}
 		return nil
 	})
 	if err != nil {

@@ -80,11 +80,11 @@ func TestWhatWebhooksAreTold(t *testing.T) {
 	for _, n := range d.news.Notices {
 		got = append(got, fmt.Sprint(n.Type, " ", n.Path, " ", n.Title, " ", n.Mentions))
 	}
-	want := `event.announced /events/7 Cup is open for sign-up []
-event.started /events/7 Cup has started []
-event.pairing_decided /events/7/pairings/w1-2 p3 beats p2 1 : 0 [account2 account3]
-event.pairing_decided /events/7/pairings/w2-1 p3 gets a walkover against p1 [account1 account3]
-event.finished /events/7 p3 wins Cup [account3]`
+	want := `event.announced /events/7 Cup is open for sign-up [event7]
+event.started /events/7 Cup has started [event7]
+event.pairing_decided /events/7/pairings/w1-2 p3 beats p2 1 : 0 [event7 account2 account3]
+event.pairing_decided /events/7/pairings/w2-1 p3 gets a walkover against p1 [event7 account1 account3]
+event.finished /events/7 p3 wins Cup [event7 account3]`
 	if strings.Join(got, "\n") != want {
 		t.Fatalf("the notices are\n%s", strings.Join(got, "\n"))
 	}

@@ -58,7 +58,10 @@ func (c *Change) notices() (notices []model.Notice) {
 }
 
 func (c *Change) notice(kind, title string, lines ...string) model.Notice {
-	return model.Notice{Topic: model.TopicEvents, Type: kind, At: c.now, Title: title, Lines: lines, Path: c.Path(), Data: c.data()}
+	return model.Notice{
+		Topic: model.TopicEvents, Type: kind, At: c.now, Title: title, Lines: lines, Path: c.Path(), Data: c.data(),
+		Mentions: []model.Mention{model.MentionEvent(c.ID)},
+	}
 }
 
 func (c *Change) data() *noticeData {
@@ -101,7 +104,7 @@ func (c *Change) outcomeNotice() model.Notice {
 	}
 	n, data := c.notice("event.finished", winner.Name()+" wins "+c.Title), c.data()
 	data.Winner = winner.Name()
-	n.Data, n.Mentions = data, c.mentionsOf(winner)
+	n.Data, n.Mentions = data, append(n.Mentions, c.mentionsOf(winner)...)
 	if c.OfTeams() {
 		names := make([]string, len(winner.Players))
 		for i, p := range winner.Players {

@@ -49,6 +49,9 @@ func (c *Change) Edit(s Settings) error {
 	return nil
 }
 
+// HideOldTitle keeps the notices that still wait with the event's former title from being sent.
+func (c *Change) HideOldTitle() { c.hidden = append(c.hidden, model.MentionEvent(c.ID)) }
+
 func (c *Change) mayEdit(field Field, s *Settings) error {
 	tooLarge := func(e model.Entrant) bool { return len(e.Players) > s.TeamSize+MaxSubstitutes }
 	switch {
