@@ -166,6 +166,9 @@ func (l *link) answer(ctx context.Context, lines string) (more bool) {
 			l.flush(b)
 			l.send(l.master.list(l.peer, func() netip.Addr { return ipOf(l.conn.LocalAddr()) }))
 			return false
+		case proxyVersion1, proxyVersion2:
+			l.refuseProxied()
+			return false
 		default:
 			if verb.InRecord() {
 				l.recordLine(b, verb, rest)

@@ -86,7 +86,8 @@ type Master struct {
 	// links are those that are open. Run waits for them.
 	links sync.WaitGroup
 
-	toldSignIns *limit.Limiter[toldSignIn]
+	toldSignIns  *limit.Limiter[toldSignIn]
+	proxyWarning sync.Once
 }
 
 // Stats are a Master's counters since its start, and its numbers of links and servers.
