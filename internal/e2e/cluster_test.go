@@ -25,9 +25,9 @@ func TestCluster(t *testing.T) {
 	members, players := testenv.StartGalera(t, 3), newRoster()
 	fallback := "?fallback=" + members[2].Addr
 	players.startRoundRobin(t, players.importInto(t, members[0].URL))
-	a := testenv.Serve(t, testenv.NodeConfig{DB: members[0].URL + fallback})
-	b := testenv.Serve(t, testenv.NodeConfig{DB: members[1].URL + fallback})
-	tr := newTraffic(t, players, 20*time.Millisecond)
+	a := testenv.Serve(t, testenv.NodeConfig{DB: members[0].URL + fallback, Args: allowReceiver})
+	b := testenv.Serve(t, testenv.NodeConfig{DB: members[1].URL + fallback, Args: allowReceiver})
+	tr, receiver := newTraffic(t, players, 20*time.Millisecond), subscribe(t, b)
 
 	checkChangesSpread(t, tr, a, b)
 
@@ -65,6 +65,7 @@ func TestCluster(t *testing.T) {
 		auditRoundRobin(t, node)
 	}
 	checkRatingsAsOnOneNode(t, tr, b)
+	auditWebhook(t, b, receiver)
 
 	testenv.MustHold(t, b.Run("import", pastMatches(t, 50, 2)), "matches imported: 50;")
 	testenv.Eventually(t, "the import to spread", func() bool { return len(boutsShown(a)) == tr.ackedCount()+50 })

@@ -22,6 +22,7 @@ import (
 
 	_ "modernc.org/sqlite"
 
+	"github.com/sauerworld/sauerworld/internal/store/storetest"
 	"github.com/sauerworld/sauerworld/internal/testenv"
 	"github.com/sauerworld/sauerworld/master/client"
 	"github.com/sauerworld/sauerworld/master/mastertest"
@@ -41,11 +42,12 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 	testenv.EachDB(t, func(t *testing.T, db string) {
 		const kills = 20
 		players := newRoster()
-		node := testenv.Serve(t, testenv.NodeConfig{DB: players.startRoundRobin(t, players.importInto(t, db))})
-		tr, reporters := newTraffic(t, players, 0), newReporters(t, node, 8)
+		node := testenv.Serve(t, testenv.NodeConfig{DB: players.startRoundRobin(t, players.importInto(t, db)), Args: allowReceiver})
+		tr, reporters, receiver := newTraffic(t, players, 0), newReporters(t, node, 8), subscribe(t, node)
 
 		repeated := 0
 		for range kills {
+			storetest.Exec(t, db, "UPDATE webhook_lease SET ends_at = 0") // So that the next start sends at once, and is killed at it.
 			stop := tr.start(reporters...)
 			tr.awaitAcks(len(reporters))
 			time.Sleep(rand.N(100 * time.Millisecond))
@@ -61,6 +63,7 @@ func TestKillsUnderLoadLoseAndDoubleNothing(t *testing.T) {
 		tr.settle(reporters...)
 		tr.audit(node)
 		auditRoundRobin(t, node)
+		auditWebhook(t, node, receiver)
 		t.Logf("after %d kills, %d unanswered reports were sent again", kills, repeated)
 	})
 }

@@ -34,6 +34,9 @@ const (
 	hookSecret = "whsec_AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8="
 )
 
+// allowReceiver lets a node post to a [hookReceiver].
+var allowReceiver = []string{"--webhooks-allow-private"}
+
 // A hookReceiver answers 503 until it is up, and takes only what is signed.
 type hookReceiver struct {
 	mu sync.Mutex
@@ -82,7 +85,7 @@ func TestWarReachesAWebhookThatWasDownAcrossARestart(t *testing.T) {
 		receiver := &hookReceiver{}
 		web := httptest.NewServer(receiver)
 		t.Cleanup(web.Close)
-		node := testenv.Serve(t, testenv.NodeConfig{DB: db, Args: []string{"--webhooks-allow-private"}})
+		node := testenv.Serve(t, testenv.NodeConfig{DB: db, Args: allowReceiver})
 		keys := foundWarClans(t, node)
 		said := node.Run("admin", "addwebhook", "bot", "json", "wars", web.URL+"/"+hookToken, hookSecret)
 		playBestOfThree(t, node, keys)

@@ -78,6 +78,7 @@ func Open(tb testing.TB, location string) *store.Store {
 func Exec(tb testing.TB, location string, statements ...string) {
 	tb.Helper()
 	db := SQL(tb, location)
+	defer db.Close()
 	for _, statement := range statements {
 		if _, err := db.ExecContext(tb.Context(), statement); err != nil {
 			tb.Fatalf("%s: %v", statement, err)
