@@ -91,6 +91,19 @@ func (c *Codec) Float(f *float64) {
 	}
 }
 
+// Blob moves some bytes. Those that are read are not copied out of the document.
+func (c *Codec) Blob(b *[]byte) {
+	n := len(*b)
+	if Int(c, &n); !c.reading {
+		c.bytes = append(c.bytes, *b...)
+		return
+	}
+	if n < 0 || n > len(c.bytes) {
+		c.damaged, n = true, 0
+	}
+	*b, c.bytes = c.bytes[:n:n], c.bytes[n:]
+}
+
 // Bools moves a few booleans as one number. More may be added at the end.
 func (c *Codec) Bools(flags ...*bool) {
 	var bits int64

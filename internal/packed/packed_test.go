@@ -17,6 +17,7 @@ type sample struct {
 	Yes, No      bool
 	Zero, Amount int64
 	List         []int16
+	Blob         []byte
 	// Added stands for a field of a later release.
 	Added int
 }
@@ -27,6 +28,7 @@ func (s *sample) older(c *packed.Codec) {
 	c.Bools(&s.Yes, &s.No)
 	c.Counters([]*int64{&s.Zero, &s.Amount})
 	packed.List(c, &s.List, packed.Int)
+	c.Blob(&s.Blob)
 }
 
 func (s *sample) newer(c *packed.Codec) {
@@ -34,7 +36,7 @@ func (s *sample) newer(c *packed.Codec) {
 	packed.Int(c, &s.Added)
 }
 
-var want = sample{Number: math.MinInt64, Fraction: 0.1, Yes: true, Amount: -7, List: []int16{math.MaxInt16, -1}}
+var want = sample{Number: math.MinInt64, Fraction: 0.1, Yes: true, Amount: -7, List: []int16{math.MaxInt16, -1}, Blob: []byte{0, 255}}
 
 func TestOlderDocumentReadsIntoNewerFields(t *testing.T) {
 	got := sample{No: true, Zero: 5, List: []int16{1, 2, 3}, Added: 9}
@@ -60,6 +62,15 @@ func TestAnyDamageIsNoticed(t *testing.T) {
 	for _, bytes := range damaged {
 		if err := packed.Decode(bytes, 1, new(sample).newer); !errors.Is(err, packed.ErrDamaged) {
 			t.Errorf("%x: got %v", bytes, err)
+		}
+	}
+}
+
+func TestBlobOfAnImpossibleLengthIsDamage(t *testing.T) {
+	for _, length := range []int{-1, 1} {
+		document := packed.Encode(nil, 1, func(c *packed.Codec) { packed.Int(c, &length) })
+		if err := packed.Decode(document, 1, func(c *packed.Codec) { c.Blob(new([]byte)) }); !errors.Is(err, packed.ErrDamaged) {
+			t.Errorf("length %d: got %v", length, err)
 		}
 	}
 }
