@@ -53,5 +53,5 @@ func (s Standings) On(ladder Ladder) *Standing {
 // CompetitorStanding is a standing and whose it is.
 type CompetitorStanding struct {
 	Competitor
-	Standing
+	*Standing
 }

@@ -117,12 +117,12 @@ func (r *rater) settle(c contest, rated bool) model.Forecasts {
 	return c.Predict()
 }
 
-// changedStandings returns those that have moved, by rising id.
+// changedStandings returns those that have moved, by rising id. They are the rater's own, and not copies.
 func (r *rater) changedStandings() []model.CompetitorStanding {
 	var changed []model.CompetitorStanding
 	for _, who := range r.competitors {
-		for _, s := range who.standings {
-			if who.changed>>s.Ladder&1 != 0 {
+		for i := range who.standings {
+			if s := &who.standings[i]; who.changed>>s.Ladder&1 != 0 {
 				changed = append(changed, model.CompetitorStanding{Competitor: who.Competitor, Standing: s})
 			}
 		}

@@ -77,7 +77,7 @@ func (tx *Tx) SaveStandings(ctx context.Context, g Generation, standings []model
 				return err
 			}
 			var rankedUntil any
-			if until := rating.RankedUntil(&s.Standing); until != 0 {
+			if until := rating.RankedUntil(s.Standing); until != 0 {
 				rankedUntil = until
 			}
 			rows.add(int64(g), s.ID, int64(s.Ladder), s.Rating.Value, s.Rating.Deviation, packed.Encode(nil, skillFormat, skillFields(&s.Skill)),
