@@ -23,8 +23,9 @@ func limitGarbage(ctx context.Context) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	const lookEvery = 100 * time.Millisecond // A large league loads within a second or two.
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for tick, current := time.Tick(time.Second), 0; ctx.Err() == nil; <-tick {
+	for tick, current := time.Tick(lookEvery), 0; ctx.Err() == nil; <-tick {
 		metrics.Read(live)
 		if percent := gcPercent(live[0].Value.Uint64()); percent != current {
 			current = percent
