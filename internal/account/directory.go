@@ -156,5 +156,14 @@ func (d *Directory) AdminByHash(domainHash string) (Admin, bool) {
 // Banned returns the set of banned accounts' ids. It never changes, and the caller must not change it.
 func (d *Directory) Banned() map[int64]bool { return d.current.Load().banned }
 
+// LastID returns the highest id of an account, or 0.
+func (d *Directory) LastID() int64 {
+	entries := d.current.Load().entries
+	if len(entries) == 0 {
+		return 0
+	}
+	return entries[len(entries)-1].ID
+}
+
 // Len returns the number of accounts.
 func (d *Directory) Len() int { return len(d.current.Load().entries) }

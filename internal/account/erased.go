@@ -15,9 +15,6 @@ func (d *Directory) Erased(id int64) (Entry, bool) {
 	return e, ok
 }
 
-// ErasedCount returns the number of accounts that have been erased.
-func (d *Directory) ErasedCount() int { return len(d.current.Load().erased) }
-
 // Erasing returns the erasures whose words may still be stored. Whoever shows stored texts takes them out.
 // The caller must not change the list.
 func (d *Directory) Erasing() []model.Erasure { return d.current.Load().erasing }

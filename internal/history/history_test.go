@@ -208,6 +208,18 @@ func TestImportsGoBetweenLiveMatches(t *testing.T) {
 	})
 }
 
+func TestImportsKeepTheirPlaceWithoutPacks(t *testing.T) {
+	d := season()
+	storetest.EachLocation(t, func(t *testing.T, location string) {
+		s := newSite(t, storetest.Open(t, location))
+		s.play(d[1])
+		s.bring(d[2], d[0])
+		s.play(d[3])
+		storetest.Exec(t, location, "DELETE FROM match_packs")
+		s.mustEqual("the order", []int{21, 22, 23, 24}, s.listed())
+	})
+}
+
 func TestOneWrongClockMovesAnImportByOnePlace(t *testing.T) {
 	d, s := season(), newSite(t, storetest.SQLite(t))
 	d[0].at = day(90)

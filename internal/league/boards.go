@@ -18,6 +18,10 @@ import (
 type boards struct {
 	// today is the day that the periods end with.
 	today model.Day
+	// entered is the last match that the boards are sure to hold.
+	entered int64
+	// withoutTotals is set while totals and timed have yet to be loaded.
+	withoutTotals bool
 	// totals is by period and mode, with AnyMode first.
 	totals [model.PeriodCount][model.ModeCount + 1]table[metricValues]
 	// timed is the same, and has rows only for those with a match that has a record.
@@ -87,8 +91,8 @@ type subjects struct {
 	keys        []summary.Key
 }
 
-func (s *subjects) addPlaces(m *store.ListedMatch) {
-	s.keys = append(s.keys, summary.MapUsage.Of(m.MapID), summary.ServerUsage.Of(m.ServerID))
+func (s *subjects) addPlaces(match *head) {
+	s.keys = append(s.keys, summary.MapUsage.Of(int64(match.mapID)), summary.ServerUsage.Of(int64(match.serverID)))
 }
 
 // whose returns the players and clans among the subjects, or everyone if s is nil.
@@ -111,7 +115,11 @@ func (b *boards) read(ctx context.Context, q store.Queries, g store.Generation, 
 
 	take := func(key summary.Key, s summary.Summary) { b.takeSummary(d, key, s) }
 	if changed == nil {
-		return q.EachSummary(ctx, g, summary.ServerUsage, take)
+		first := summary.PlayerRecent
+		if b.withoutTotals {
+			first = summary.ClanRecent
+		}
+		return q.EachSummary(ctx, g, first, summary.ServerUsage, take)
 	}
 	set := summary.Set{}
 	err = q.LoadSummaries(ctx, g, set, slices.Concat(changed.keys, collect(changed.competitors, summary.RecentKey)))
@@ -123,6 +131,9 @@ func (b *boards) read(ctx context.Context, q store.Queries, g store.Generation, 
 
 // readTotals takes in their totals of all time. It changes no table that [boards.read] does, so the two can run at once.
 func (b *boards) readTotals(ctx context.Context, q store.Queries, g store.Generation, d draft, changed *subjects) error {
+	if b.withoutTotals {
+		return nil
+	}
 	var id int64
 	var sum model.Totals
 	return q.EachTotals(ctx, g, changed.whose(), func(c model.Competitor, mode model.Mode, t *model.Totals) {

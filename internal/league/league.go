@@ -55,7 +55,7 @@ func (l *League) Run(ctx context.Context) error {
 	var warmed *careers
 	retry.Every(ctx, followEvery, outage, func(ctx context.Context) error {
 		s, err := l.current(ctx)
-		if err != nil || s.careers == warmed {
+		if err != nil || s.careers == warmed || s.boards.withoutTotals {
 			return err
 		}
 		if err := s.warmCareers(ctx, l.store.Queries); err != nil {

@@ -115,31 +115,27 @@ func (n *names) server(id int64) (*model.Server, error) {
 
 // hiddenAccounts is the accounts that are on no board, since they are banned or gone.
 type hiddenAccounts struct {
-	byID []bool
-	// banned, accounts and erased are what the directory had when byID was made.
-	banned           map[int64]bool
-	accounts, erased int
+	shown []bool // by id
+	// banned, accounts and lastID are what the directory had when shown was made.
+	banned   map[int64]bool
+	accounts int
+	lastID   int64
 }
 
-func findHidden(accounts *account.Directory, b *boards) *hiddenAccounts {
-	h := &hiddenAccounts{banned: accounts.Banned(), accounts: accounts.Len(), erased: accounts.ErasedCount()}
-	hide := func(id int64) {
-		h.byID = append(h.byID, make([]bool, max(int(id)+1-len(h.byID), 0))...)
-		h.byID[id] = true
-	}
-	for id := range h.banned {
-		hide(id)
-	}
-	for id := range b.table(model.AllTime, model.AnyMode).all() {
-		if _, exists := accounts.ByID(id); !exists {
-			hide(id)
+func findHidden(accounts *account.Directory) *hiddenAccounts {
+	h := &hiddenAccounts{banned: accounts.Banned(), accounts: accounts.Len(), lastID: accounts.LastID()}
+	h.shown = make([]bool, h.lastID+1)
+	for id := range accounts.Names() {
+		if id <= h.lastID { // The directory may have moved on.
+			h.shown[id] = !h.banned[id]
 		}
 	}
 	return h
 }
 
+// outdated sees every account that has come or gone, since no id is used again.
 func (h *hiddenAccounts) outdated(accounts *account.Directory) bool {
-	return h.accounts != accounts.Len() || h.erased != accounts.ErasedCount() || !maps.Equal(h.banned, accounts.Banned())
+	return h.accounts != accounts.Len() || h.lastID != accounts.LastID() || !maps.Equal(h.banned, accounts.Banned())
 }
 
-func (h *hiddenAccounts) has(id int64) bool { return id < int64(len(h.byID)) && h.byID[id] }
+func (h *hiddenAccounts) has(id int64) bool { return id > h.lastID || !h.shown[id] }

@@ -10,6 +10,9 @@ import (
 
 // Samples returns one thing of each kind that the site has. It prefers those that have played most.
 func (l *League) Samples(ctx context.Context) (view.Samples, error) {
+	if err := l.awaitTotals(ctx); err != nil {
+		return view.Samples{}, err
+	}
 	return answer(ctx, l, func(r *reading) (s view.Samples, err error) {
 		clans, maps, servers := top(1), top(1), top(1)
 		for id, clan := range r.clans.all() {

@@ -6,20 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/stats"
 	"github.com/sauerworld/sauerworld/internal/store"
 )
 
-const (
-	// quickMatches is about as many matches as can be taken in, or loaded afresh, while a visitor waits.
-	quickMatches = 10_000
-	loadTimeout  = 2 * time.Minute
-)
-
-var errNoFigures = model.Errorf(model.Unavailable, "totals and ratings are being worked out after an upgrade")
+// quickMatches is about as many matches as can be taken in, or loaded afresh, while a visitor waits.
+const quickMatches = 10_000
 
 // A snapshot is the part of the database that lists are ordered and filtered by, as of a revision.
 // Nothing in it changes once it is in use, but for the cache of careers.
@@ -36,16 +29,19 @@ type snapshot struct {
 // lists is all that a snapshot has of one generation of figures.
 type lists struct {
 	generation store.Generation
-	// entered is the last match that index and boards are sure to hold.
+	// entered is the last match that index holds.
 	entered int64
 	index   matchIndex
 	boards  boards
 	careers *careers
 }
 
+// lacking returns how many of the matches up to an id the index or the boards may lack.
+func (l *lists) lacking(upTo int64) int64 { return upTo - min(l.entered, l.boards.entered) }
+
 // needsLoad reports whether the lists must be loaded afresh, which takes seconds in a large league.
 func (s *snapshot) needsLoad(today model.Day) bool {
-	return s.generation != s.figures.Generation || s.boards.today != today || s.figures.Entered > s.entered+quickMatches
+	return s.generation != s.figures.Generation || s.boards.today != today || s.boards.withoutTotals || s.lacking(s.figures.Entered) > quickMatches
 }
 
 // current returns a snapshot that has every change committed before the call. The exception is a
@@ -66,23 +62,18 @@ func (l *League) current(ctx context.Context) (*snapshot, error) {
 		if s != nil && !s.needsLoad(model.DayOf(now)) {
 			return s, nil
 		}
-		loaded := l.loads.DoChan("", func() (any, error) { return nil, l.load(context.WithoutCancel(ctx)) })
+		loaded := l.startLoad(ctx)
 		if s != nil && s.figures.Entered > quickMatches && s.generation >= s.figures.Oldest {
 			return s, nil
 		}
-		select {
-		case result := <-loaded:
-			if result.Err != nil {
-				return nil, result.Err
-			}
-		case <-ctx.Done():
-			return nil, &model.Error{Code: model.Unavailable, Message: "the pages are still being loaded", Cause: ctx.Err()}
+		if err := awaitLoad(ctx, loaded); err != nil {
+			return nil, err
 		}
 	}
 }
 
-// update replaces the snapshot with one of at least a revision, and with freshly loaded lists if there are any.
-func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*snapshot, error) {
+// update replaces the snapshot with one of at least a revision, and lets putLoaded, if there is one, change its lists first.
+func (l *League) update(ctx context.Context, revision int64, putLoaded func(*lists)) (*snapshot, error) {
 	select {
 	case l.updating <- struct{}{}:
 		defer func() { <-l.updating }()
@@ -91,13 +82,13 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 	}
 	var s snapshot
 	if old := l.snapshot.Load(); old != nil {
-		if loaded == nil && old.revision >= revision && !old.rereadDue(l.Now()) {
+		if putLoaded == nil && old.revision >= revision && !old.rereadDue(l.Now()) {
 			return old, nil
 		}
 		s = *old
 	}
-	if loaded != nil {
-		s.lists = *loaded
+	if putLoaded != nil {
+		putLoaded(&s.lists)
 	}
 
 	// The revision is read first, so a change that commits meanwhile is read again by the next update.
@@ -123,13 +114,13 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 	if err := l.accounts.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	if news := s.figures.Entered - s.entered; s.generation == s.figures.Generation && news > 0 && news <= quickMatches {
+	if news := s.lacking(s.figures.Entered); s.generation == s.figures.Generation && news > 0 && news <= quickMatches {
 		if s.lists, err = l.withNewMatches(ctx, s.lists, s.figures.Entered); err != nil {
 			return nil, err
 		}
 	}
-	if loaded != nil || reread || s.hidden.outdated(l.accounts) {
-		s.hidden = findHidden(l.accounts, &s.boards)
+	if reread || s.hidden.outdated(l.accounts) {
+		s.hidden = findHidden(l.accounts)
 	}
 	s.hideMaps()
 	l.snapshot.Store(&s)
@@ -139,56 +130,25 @@ func (l *League) update(ctx context.Context, revision int64, loaded *lists) (*sn
 // withNewMatches returns lists that have taken in the matches up to an id.
 func (l *League) withNewMatches(ctx context.Context, old lists, upTo int64) (lists, error) {
 	next, d := old, newDraft()
-	var changed subjects
-	err := l.store.EachListedMatch(ctx, old.generation, old.entered, upTo, func(m *store.ListedMatch) {
-		next.index.add(d, m)
-		changed.addPlaces(m)
-	})
+	err := l.store.EachListedMatch(ctx, old.generation, old.entered, upTo, func(m *store.ListedMatch) { next.index.add(d, m) })
 	if err != nil {
 		return old, err
 	}
-	if changed.competitors, err = l.store.CompetitorsIn(ctx, old.entered, upTo); err != nil {
+	var changed subjects
+	for id := old.boards.entered + 1; id <= upTo; id++ {
+		if at := next.index.position(id); at != absent {
+			changed.addPlaces(&next.index.heads[at])
+		}
+	}
+	if changed.competitors, err = l.store.CompetitorsIn(ctx, old.boards.entered, upTo); err != nil {
 		return old, err
 	}
-	next.entered = upTo
+	next.entered, next.boards.entered = upTo, upTo
 	if err := next.boards.readTotals(ctx, l.store.Queries, old.generation, d, &changed); err != nil {
 		return old, err
 	}
 	err = l.repairing(ctx, old.generation, func() error { return next.boards.read(ctx, l.store.Queries, old.generation, d, &changed) })
 	return next, err
-}
-
-// load reads the lists of the generation in use, and puts them in the snapshot. It needs no
-// transaction: an update reads again whatever changes meanwhile.
-func (l *League) load(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
-	defer cancel()
-	figures, err := l.store.Figures(ctx)
-	if err != nil {
-		return err
-	}
-	if figures.Generation == 0 {
-		return errNoFigures
-	}
-	next := lists{generation: figures.Generation, entered: figures.Entered, boards: boards{today: model.DayOf(l.Now())}, careers: newCareers()}
-	group, running := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		d := newDraft()
-		next.index = newMatchIndex(next.entered)
-		return l.store.EachListedMatch(running, next.generation, 0, next.entered, func(m *store.ListedMatch) { next.index.add(d, m) })
-	})
-	group.Go(func() error {
-		return next.boards.readTotals(running, l.store.Queries, next.generation, newDraft(), nil)
-	})
-	group.Go(func() error {
-		d := newDraft()
-		return l.repairing(running, next.generation, func() error { return next.boards.read(running, l.store.Queries, next.generation, d, nil) })
-	})
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	_, err = l.update(ctx, 0, &next)
-	return err
 }
 
 // repairing runs read, and runs it again if it meets damaged summaries that can be repaired.

@@ -12,6 +12,9 @@ import (
 
 // Totals returns a page of the players ordered by a total. Banned players are left out.
 func (l *League) Totals(ctx context.Context, query view.TotalsQuery) (view.TotalsBoard, error) {
+	if err := l.awaitTotals(ctx); err != nil {
+		return view.TotalsBoard{}, err
+	}
 	return answer(ctx, l, func(r *reading) (view.TotalsBoard, error) {
 		ranking, err := r.rankTotals(query)
 		if err != nil {

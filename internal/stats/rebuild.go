@@ -106,8 +106,20 @@ func (r *rebuild) enterHistory(ctx context.Context, rater *rater, builder *summa
 		}
 		count += int64(len(matches))
 		r.done = r.total * count / int64(len(history))
-		return r.write(ctx, func(tx *store.Tx, _ *store.Figures) error { return tx.SaveVerdicts(ctx, r.generation, matches) })
+		return r.write(ctx, func(tx *store.Tx, _ *store.Figures) error { return r.saveVerdicts(ctx, tx, matches) })
 	})
+}
+
+// saveVerdicts packs the matches too, since only here are imported ones in their place.
+func (r *rebuild) saveVerdicts(ctx context.Context, tx *store.Tx, matches []model.JudgedMatch) error {
+	if err := tx.SaveVerdicts(ctx, r.generation, matches); err != nil {
+		return err
+	}
+	ids := make([]int64, len(matches))
+	for i, m := range matches {
+		ids[i] = m.ID
+	}
+	return tx.AddPack(ctx, r.generation, ids)
 }
 
 func (r *rebuild) saveRatings(ctx context.Context, rater *rater) error {

@@ -141,7 +141,8 @@ func TestAbandonedRebuildIsTakenOverAndSwept(t *testing.T) {
 
 		generations := func() (count int) {
 			const query = `SELECT COUNT(*) FROM (SELECT generation FROM summaries UNION SELECT generation FROM verdicts
-				UNION SELECT generation FROM pairings UNION SELECT generation FROM player_totals UNION SELECT generation FROM player_ratings) AS g`
+				UNION SELECT generation FROM pairings UNION SELECT generation FROM player_totals UNION SELECT generation FROM player_ratings
+				UNION SELECT generation FROM match_packs) AS g`
 			if err := storetest.SQL(t, location).QueryRow(query).Scan(&count); err != nil {
 				t.Fatal(err)
 			}
@@ -194,7 +195,7 @@ func TestEachKindOfSummaryIsRepaired(t *testing.T) {
 		w.Write(func(*store.Tx) error { return nil })
 
 		// Those that no later match touched are left for their first reader.
-		err := w.Store.EachSummary(t.Context(), before, summary.PairDuels, func(summary.Key, summary.Summary) {})
+		err := w.Store.EachSummary(t.Context(), before, summary.PlayerRecent, summary.PairDuels, func(summary.Key, summary.Summary) {})
 		if damage, ok := errors.AsType[*store.DamagedError](err); ok {
 			_, err = stats.Repair(t.Context(), w.Store, before, damage.Keys)
 		}

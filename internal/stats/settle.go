@@ -12,7 +12,7 @@ import (
 
 const (
 	// Long work is cut into short transactions, so that reports are stored in between.
-	matchesPerStep = 2000
+	matchesPerStep = store.PackSize
 	// stepPause lets a writer of another process in, which SQLite does not queue.
 	stepPause = 5 * time.Millisecond
 	// lease is how long a rebuild may show no life before another process takes over.
@@ -61,7 +61,7 @@ func (s *Service) Settle(ctx context.Context, progress func(done, total int64)) 
 			err = s.catchUp(ctx, figures.Generation)
 		case !figures.Outdated():
 			var done bool
-			if done, err = s.removeDroppedImports(ctx); done {
+			if done, err = s.tidy(ctx, figures); done {
 				return nil
 			}
 		case s.leased(figures):
@@ -138,6 +138,26 @@ func (s *Service) sweep(ctx context.Context, tx *store.Tx, f *store.Figures) err
 		f.SweepAt = 0
 	}
 	return err
+}
+
+// tidy takes one step of the work that changes no figure, or reports that none is left.
+func (s *Service) tidy(ctx context.Context, f store.Figures) (done bool, err error) {
+	ids, err := s.store.NextToPack(ctx, f.Generation, f.Entered)
+	switch {
+	case err != nil:
+		return false, err
+	case len(ids) > 0 && s.mayEnter(f):
+		return false, s.step(ctx, s.pack)
+	}
+	return s.removeDroppedImports(ctx)
+}
+
+func (s *Service) pack(ctx context.Context, tx *store.Tx, f *store.Figures) error {
+	ids, err := tx.NextToPack(ctx, f.Generation, f.Entered)
+	if err != nil || !s.mayEnter(*f) {
+		return err
+	}
+	return tx.AddPack(ctx, f.Generation, ids)
 }
 
 // removeDroppedImports takes one step in deleting imports that failed or were taken back, or reports that none is left.

@@ -21,7 +21,7 @@ import (
 )
 
 // countingVersion rises with each change to how ratings, totals or summaries follow from verdicts.
-const countingVersion = 4
+const countingVersion = 5
 
 // Rules is one version of all that turns facts into figures.
 type Rules struct {

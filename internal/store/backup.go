@@ -70,6 +70,7 @@ var backupTables = slices.Concat([]backupTable{
 	{name: "clan_tags", since: 11},
 	{name: "clan_invitations", since: 11},
 	{name: "clan_requests", since: 11},
+	{name: "match_packs", since: 20},
 }, importTables, tournamentTables, seriesTables, webhookTables)
 
 func tablesOf(schema int) []backupTable {

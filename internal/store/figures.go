@@ -57,16 +57,21 @@ func (tx *Tx) RequestRebuild(ctx context.Context) error {
 	return failed(tx.db(ctx).Exec("UPDATE figures SET requests = requests + 1, building = 0, heartbeat = 0, progress = 0").Error)
 }
 
+// sweptAtOnce is few enough rows of the usual size to hold up no other writer.
+const sweptAtOnce = 4000
+
 // generationTables are those whose key is generation and then a number, with the name of that number.
-var generationTables = [...]struct{ name, id string }{
-	{"verdicts", "match_id"}, {"summaries", "id"}, {"pairings", "pairing"},
-	{"player_totals", "account_id"}, {"player_ratings", "account_id"}, {"clan_totals", "clan_id"}, {"clan_ratings", "clan_id"},
+var generationTables = [...]struct {
+	name, id string
+	atOnce   int
+}{
+	{"verdicts", "match_id", sweptAtOnce}, {"summaries", "id", sweptAtOnce}, {"pairings", "pairing", sweptAtOnce},
+	{"player_totals", "account_id", sweptAtOnce}, {"player_ratings", "account_id", sweptAtOnce},
+	{"clan_totals", "clan_id", sweptAtOnce}, {"clan_ratings", "clan_id", sweptAtOnce}, {"match_packs", "number", 20},
 }
 
-// Sweep deletes some rows of the generations that are neither in use nor being built, few enough
-// to hold up no other writer, and reports whether none is left.
+// Sweep deletes some rows of the generations that are neither in use nor being built, and reports whether none is left.
 func (tx *Tx) Sweep(ctx context.Context, f Figures) (done bool, err error) {
-	const atOnce = 4000
 	for _, t := range generationTables {
 		unused, err := tx.unusedGeneration(ctx, t.name, f)
 		if err != nil {
@@ -77,7 +82,7 @@ func (tx *Tx) Sweep(ctx context.Context, f Figures) (done bool, err error) {
 		}
 		rows := fmt.Sprintf(" FROM %s WHERE generation = %d", t.name, unused)
 		var stop []int64
-		if err := tx.db(ctx).Raw("SELECT "+t.id+rows+" ORDER BY "+t.id+" LIMIT 1 OFFSET ?", atOnce).Scan(&stop).Error; err != nil {
+		if err := tx.db(ctx).Raw("SELECT "+t.id+rows+" ORDER BY "+t.id+" LIMIT 1 OFFSET ?", t.atOnce).Scan(&stop).Error; err != nil {
 			return false, failed(err)
 		}
 		if len(stop) > 0 {

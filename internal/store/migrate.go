@@ -33,6 +33,7 @@ var migrations = []func(*migrator){
 	migrateWebhooks,
 	migrateCertificates,
 	migrateQueue,
+	migratePacks,
 }
 
 func migrateRevision(m *migrator) {

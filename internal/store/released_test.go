@@ -44,9 +44,9 @@ var keep = flag.String("keep", "", "add a database of today's format to testdata
 // Each kept database has the account keptName, whose private key is keptKey.
 const keptName, keptKey = "Kept|1", "5eed"
 
-// Those from schema eventsSince on also have these imported matches, a webhook, and the demo's events.
+// Those from schema eventsSince on also have these imported matches, a webhook, a challenge, and the demo's events.
 const (
-	eventsSince = 19
+	eventsSince = 20
 	keptMatches = "match,time,mode,map,player,frags,deaths\n1,2016-03-05,insta,ot,veteran,30,20\n1,2016-03-05,insta,ot,rival,20,30\n"
 )
 
@@ -77,6 +77,10 @@ func TestKeep(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	mustWrite(t, st, func(tx *store.Tx) error {
+		_, err := tx.AddChallenge(ctx, model.Challenge{ClanID: 1, RivalID: 2, At: joinedAt.AddDate(0, 0, 7), Size: 3, State: model.ChallengeOpen, ChangedAt: joinedAt})
+		return err
+	})
 	file, err := matchcsv.Read(strings.NewReader(keptMatches), matchcsv.Options{Now: joinedAt})
 	if err != nil {
 		t.Fatal(err)
@@ -211,6 +215,9 @@ func checkKeptEvents(t *testing.T, st *store.Store, l *league.League) {
 	}
 	if hooks, err := st.Webhooks(t.Context()); err != nil || len(hooks) != 1 || hooks[0].Label != "bot" {
 		t.Errorf("%d webhooks: %v", len(hooks), err)
+	}
+	if all, err := st.Challenges(t.Context(), 2, joinedAt); err != nil || len(all) != 1 || all[0].ClanID != 1 || all[0].Size != 3 {
+		t.Errorf("the challenge: %+v, %v", all, err)
 	}
 	// The bracket is worked out from the stored games, and must still lead to the stored winner.
 	cup, err := st.Tournament(t.Context(), 1)

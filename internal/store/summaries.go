@@ -39,9 +39,9 @@ func (q Queries) LoadSummaries(ctx context.Context, g Generation, into summary.S
 	return q.eachSummary(ctx, g, conditions, func(key summary.Key, s summary.Summary) { into[key] = s })
 }
 
-// EachSummary visits all summaries of the kinds up to last, in the order of their keys. The error may be a [*DamagedError].
-func (q Queries) EachSummary(ctx context.Context, g Generation, last summary.Kind, visit func(summary.Key, summary.Summary)) error {
-	return q.eachSummary(ctx, g, []string{fmt.Sprintf("id < %d ORDER BY id", summaryID((last + 1).Of(0)))}, visit)
+// EachSummary visits all summaries of the kinds from first to last, in the order of their keys. The error may be a [*DamagedError].
+func (q Queries) EachSummary(ctx context.Context, g Generation, first, last summary.Kind, visit func(summary.Key, summary.Summary)) error {
+	return q.eachSummary(ctx, g, []string{fmt.Sprintf("id >= %d AND id < %d ORDER BY id", summaryID(first.Of(0)), summaryID((last + 1).Of(0)))}, visit)
 }
 
 func (q Queries) eachSummary(ctx context.Context, g Generation, conditions []string, visit func(summary.Key, summary.Summary)) error {

@@ -39,7 +39,7 @@ func (w *World) Figures() Figures {
 			}
 			f.Totals[c][mode] = *t
 		}))
-		return q.EachSummary(ctx, state.Generation, summary.PairDuels, func(key summary.Key, s summary.Summary) { f.Summaries[key] = s })
+		return q.EachSummary(ctx, state.Generation, summary.PlayerRecent, summary.PairDuels, func(key summary.Key, s summary.Summary) { f.Summaries[key] = s })
 	}))
 	return f
 }
