@@ -12,7 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/sauerworld/sauerworld/auth"
+	"github.com/sauerworld/sauerworld/internal/account"
 	"github.com/sauerworld/sauerworld/internal/history"
+	"github.com/sauerworld/sauerworld/internal/league"
 	"github.com/sauerworld/sauerworld/internal/matchcsv"
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/internal/ops"
@@ -328,4 +330,18 @@ func TestTakingAnImportBack(t *testing.T) {
 			t.Errorf("imported anew: %+v", again)
 		}
 	})
+}
+
+func TestAMapGoesWithItsImport(t *testing.T) {
+	s := newSite(t, storetest.SQLite(t))
+	pages := league.New(s.Store, account.NewDirectory(s.Store, slog.New(slog.DiscardHandler)))
+	brought := s.bring(duel{day(1), "ann", 9, "bob", 5})
+	_, err := pages.Map(t.Context(), "ot")
+	s.must(err)
+	s.takeBack(brought.Import)
+	for _, name := range []string{"ot", "OT"} {
+		if page, err := pages.Map(t.Context(), name); model.CodeOf(err) != model.NotFound {
+			t.Errorf("%s: %+v, %v", name, page, err)
+		}
+	}
 }

@@ -53,12 +53,14 @@ func (l *League) CheckServer(ctx context.Context, id int64) error {
 }
 
 // mapID finds a map by its name. The game tells ot from OT, so an exact name wins. Otherwise the
-// most played of those that differ only in case does.
+// most played of those that differ only in case does. One that only an undone import named is unknown.
 func (s *snapshot) mapID(name string) (int64, error) {
-	id, found := s.mapIDs[name]
+	played := func(id int64) bool { return len(s.index.ofMap.at(id)) > 0 }
+	id := s.mapIDs[name]
+	found := played(id)
 	if !found {
 		for other, spelling := range s.maps.all() {
-			if strings.EqualFold(*spelling, name) && (!found || s.mapMatches(other) > s.mapMatches(id)) {
+			if strings.EqualFold(*spelling, name) && played(other) && (!found || s.mapMatches(other) > s.mapMatches(id)) {
 				id, found = other, true
 			}
 		}
