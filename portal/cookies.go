@@ -36,6 +36,7 @@ const (
 	localFailure              // the error that kept a cookie from being looked up
 	localToken                // the token that forms must carry
 	localSize                 // the bytes of the answer
+	localPoll                 // set if the answer is live parts that were drawn already
 )
 
 // A jar handles the cookies of one kind of connection: HTTPS, or plain HTTP within one machine.

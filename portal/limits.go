@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sauerworld/sauerworld/static"
-
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/sauerworld/sauerworld/internal/limit"
 	"github.com/sauerworld/sauerworld/internal/model"
+	"github.com/sauerworld/sauerworld/static"
 )
 
 // What one untrusted address may ask. A first visit is eight requests on up to
@@ -21,6 +21,7 @@ const (
 	requestsPerSecond     = 20
 	requestBurst          = 300
 	bytesPerRequest       = 64 << 10 // each so much of an answer counts as one more request
+	pollsPerRequest       = 10       // for live parts that are drawn already. The limiter counts in polls
 	maxConnectionsPerPeer = 256
 	turnsPerPeer          = 2
 )
@@ -42,6 +43,10 @@ const (
 	turnTimeout     = answerTimeout + time.Second
 	shutdownTimeout = answerTimeout + 2*time.Second
 )
+
+func newRequestLimiter(trust limit.Trust) *limit.AddrLimiter {
+	return limit.NewAddrLimiter(limit.Rate{Every: time.Second / (requestsPerSecond * pollsPerRequest), Burst: requestBurst * pollsPerRequest}, trust)
+}
 
 // throttle has a request wait for its turn, and then serves it if its client can pay. A request is
 // priced once it has been answered, so the turns keep a client from running up a large debt at once.
@@ -76,13 +81,16 @@ func (p *Portal) serveAndCharge(c *fiber.Ctx, client netip.Addr) error {
 		return p.slowDown(c, p.requestRate.RetryAfter(client, now))
 	}
 	err := c.Next()
-	if size, _ := c.Locals(localSize).(int); size >= bytesPerRequest {
-		p.requestRate.Charge(client, p.league.Now(), size/bytesPerRequest)
-		if !c.Response().IsBodyStream() && !connectionOf(c.Context().Conn()).hold(int64(size)) {
-			c.Response().Header.Del(fiber.HeaderContentEncoding)
-			c.Response().Header.Del(fiber.HeaderETag)
-			return p.busy(c)
-		}
+	size, _ := c.Locals(localSize).(int)
+	owed := size / bytesPerRequest * pollsPerRequest
+	if c.Locals(localPoll) == nil {
+		owed += pollsPerRequest - 1 // Allow has counted one.
+	}
+	p.requestRate.Charge(client, p.league.Now(), owed)
+	if size >= bytesPerRequest && !c.Response().IsBodyStream() && !connectionOf(c.Context().Conn()).hold(int64(size)) {
+		c.Response().Header.Del(fiber.HeaderContentEncoding)
+		c.Response().Header.Del(fiber.HeaderETag)
+		return p.busy(c)
 	}
 	return err
 }

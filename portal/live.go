@@ -18,7 +18,7 @@ import (
 )
 
 // An open page asks for its live parts every few seconds, through static/files/live.js. Those are
-// ordinary requests under the ordinary limits, so the portal keeps nothing for any one watcher.
+// ordinary requests, if cheap ones, so the portal keeps nothing for any one watcher.
 const (
 	// recheckEvery is how long the front page's and a server's live parts are sent without a look at the database.
 	recheckEvery = time.Second
@@ -93,7 +93,7 @@ func (p *Portal) sendLive(r *request, source liveSource, draw func(templates.Fra
 	if r.err != nil {
 		return r.err
 	}
-	frame := r.frame().Shared()
+	frame, drawn := r.frame().Shared(), false
 	parts := p.live.page(liveKey{source.path, frame.Origin}).current(p.league.Now(), source.recheck, func(old liveParts) liveParts {
 		version, err := source.version()
 		if err != nil {
@@ -101,6 +101,7 @@ func (p *Portal) sendLive(r *request, source liveSource, draw func(templates.Fra
 		} else if version == old.version {
 			return old
 		}
+		drawn = true
 		component := draw(frame)
 		if r.err != nil {
 			return liveParts{err: r.err}
@@ -109,6 +110,9 @@ func (p *Portal) sendLive(r *request, source liveSource, draw func(templates.Fra
 	})
 	if parts.err != nil {
 		return parts.err
+	}
+	if !drawn {
+		r.c.Locals(localPoll, true)
 	}
 
 	c := r.c.Type("html", "utf-8")

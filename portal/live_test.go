@@ -123,6 +123,16 @@ func TestLivePartsAreDrawnOnceForEachChange(t *testing.T) {
 	}
 }
 
+func TestALANPartyThatWatchesCanStillOpenPages(t *testing.T) {
+	s, _ := untrusted(t, func(*Config) {})
+	// The first is drawn, and so is a whole request. The others use up all but one of the rest.
+	for range 1 + (requestBurst-2)*pollsPerRequest {
+		s.get(link.Live).is(http.StatusOK)
+	}
+	s.page(link.Home)
+	s.get(link.Live).is(http.StatusTooManyRequests)
+}
+
 func TestOnlyLivePagesMayAskForAnything(t *testing.T) {
 	s, _ := serveWorld(t)
 	for address, may := range map[string]bool{link.Home: true, link.Server(1): true, link.Join: false, link.Login: false, link.Servers: false} {

@@ -14,7 +14,6 @@ import (
 	"net"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/valyala/fasthttp"
@@ -85,7 +84,7 @@ type Portal struct {
 func New(cfg Config, listener net.Listener) *Portal {
 	p := &Portal{cfg: cfg, league: cfg.League, ops: cfg.Ops}
 	p.httpsJar, p.loopbackJar = p.newJar(true), p.newJar(false)
-	p.requestRate = limit.NewAddrLimiter(limit.Rate{Every: time.Second / requestsPerSecond, Burst: requestBurst}, cfg.Trust)
+	p.requestRate = newRequestLimiter(cfg.Trust)
 	p.readings, p.changes = limit.NewTurns(maxTurns, turnsPerPeer, cfg.Trust), limit.NewTurns(maxTurns, turnsPerPeer, cfg.Trust)
 	p.listener = newDoor(listener, cfg, &p.limited)
 	if cfg.TLS != nil {
