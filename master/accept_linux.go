@@ -10,6 +10,7 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/sauerworld/sauerworld/master/internal/socket"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
 
@@ -52,10 +53,10 @@ func (m *Master) accept(ctx context.Context) error {
 // acceptWaiting takes connections until none is waiting, and reports whether ctx has ended.
 func (m *Master) acceptWaiting(ctx context.Context, listener int) (done bool) {
 	for ctx.Err() == nil {
-		fd, peer, err := syscall.Accept4(listener, syscall.SOCK_NONBLOCK|syscall.SOCK_CLOEXEC)
+		fd, peer, err := socket.Accept(listener)
 		switch {
 		case err == nil:
-			m.greet(ctx, fd, sockaddrIP(peer))
+			m.greet(ctx, fd, peer)
 		case errors.Is(err, syscall.EAGAIN):
 			return false
 		case !errors.Is(err, syscall.ECONNABORTED) && !errors.Is(err, syscall.EINTR):
@@ -68,8 +69,8 @@ func (m *Master) acceptWaiting(ctx context.Context, listener int) (done bool) {
 // greet answers a list request that has already arrived on fd, and makes a link of anything else.
 func (m *Master) greet(ctx context.Context, fd int, peer netip.Addr) {
 	var buf [16]byte
-	n, _ := syscall.Read(fd, buf[:]) // An error other than EAGAIN meets the link's own read.
-	request := buf[:max(n, 0)]
+	n, _ := socket.Receive(fd, buf[:]) // An error other than EAGAIN meets the link's own read.
+	request := buf[:n]
 	if !bytes.Equal(request, listRequest) {
 		if conn := m.adopt(fd); conn != nil {
 			m.open(ctx, conn, bytes.Clone(request))
@@ -81,10 +82,9 @@ func (m *Master) greet(ctx context.Context, fd int, peer netip.Addr) {
 		local, _ := syscall.Getsockname(fd)
 		return sockaddrIP(local)
 	})
-	// MSG_MORE holds the last segment back for the close, so that the FIN rides on it.
-	n, err := syscall.SendmsgN(fd, reply, nil, nil, syscall.MSG_MORE|syscall.MSG_NOSIGNAL)
+	n, err := socket.SendLast(fd, reply)
 	if n == len(reply) || err != nil && !errors.Is(err, syscall.EAGAIN) {
-		_ = syscall.Close(fd)
+		socket.Close(fd)
 		return
 	}
 	if conn := m.adopt(fd); conn != nil {

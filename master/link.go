@@ -15,6 +15,7 @@ import (
 
 	"github.com/sauerworld/sauerworld/internal/model"
 	"github.com/sauerworld/sauerworld/master/internal/registry"
+	"github.com/sauerworld/sauerworld/master/internal/socket"
 	"github.com/sauerworld/sauerworld/master/record"
 	"github.com/sauerworld/sauerworld/master/wire"
 )
@@ -72,6 +73,7 @@ func newLink(m *Master, conn net.Conn, peer netip.Addr) *link {
 		// The defaults work too, but would probe each of many idle links every 15 seconds.
 		_ = tcp.SetKeepAlivePeriod(keepAlive)
 		_ = tcp.SetWriteBuffer(sendBuffer)
+		conn = socket.Quiet(tcp)
 	}
 	l := &link{master: m, conn: conn, peer: peer, server: m.registry.Open(peer), slots: make(chan struct{}, maxJobs)}
 	l.lasting, l.giveUp = context.WithCancel(context.Background())
