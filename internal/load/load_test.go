@@ -78,12 +78,19 @@ func TestTable(t *testing.T) {
 	table.Add("ours", logins, rows)
 	logins.CPU, logins.P99 = 2*time.Second, 1500*time.Microsecond
 	table.Add("peer", logins)
+	logins.Done, rows.Failed, rows.Failure = 9000, 0, nil
+	table.Add("ours", logins, rows) // A second round.
+	logins.Done = 3000
+	table.Add("peer", logins)
 
 	var got strings.Builder
 	const want = `WORK    MASTER  FIGURE               RATIO  FAILED  P99     CPU    RSS
 logins  ours    3000 per CPU-second  2.00x  0       0.0 ms  50 %   40 MiB
 logins  peer    1500 per CPU-second  -      0       1.5 ms  100 %  40 MiB
+logins  ours    4500 per CPU-second  3.00x  0       1.5 ms  100 %  40 MiB
+logins  peer    1500 per CPU-second  -      0       1.5 ms  100 %  40 MiB
 rows    ours    1500 per second      -      2       0.0 ms  50 %   40 MiB
+rows    ours    1500 per second      -      0       0.0 ms  50 %   40 MiB
 
 First failures:
 rows, ours: disk full

@@ -33,7 +33,7 @@ func (t *Table) Add(master string, results ...Result) {
 }
 
 // Print writes the table, and below it the first failure of each row. Where two
-// masters did the same work, the first has the ratio of their figures.
+// masters did the same work in turn, the first has the ratio of their figures.
 func (t *Table) Print(w io.Writer) error {
 	var failures strings.Builder
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -42,8 +42,8 @@ func (t *Table) Print(w io.Writer) error {
 		rows := t.rows[work]
 		for i, r := range rows {
 			ratio := "-"
-			if i == 0 && len(rows) > 1 && rows[1].Figure() > 0 {
-				ratio = fmt.Sprintf("%.2fx", r.Figure()/rows[1].Figure())
+			if next := i + 1; next < len(rows) && r.master == rows[0].master && rows[next].master != r.master && rows[next].Figure() > 0 {
+				ratio = fmt.Sprintf("%.2fx", r.Figure()/rows[next].Figure())
 			}
 			fmt.Fprintf(out, "%s\t%s\t%.0f %s\t%s\t%d\t%.1f ms\t%.0f %%\t%d MiB\n",
 				work, r.master, r.Figure(), r.Unit, ratio, r.Failed,
